@@ -1,0 +1,55 @@
+// Package fault is the one error type that reaches users: a stable code for
+// programs, and a message that names the cause and the next step.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+)
+
+// ExitUsage is the exit status of a failure that names no other.
+const ExitUsage = 2
+
+// Error is a failure with a stable code.
+type Error struct {
+	// Code is upper case, such as NOT_FOUND.
+	Code    string
+	Message string
+	// Exit is the command line's exit status.
+	Exit int
+	// Details are further members of the JSON error data, such as candidates.
+	Details map[string]any
+}
+
+func (e *Error) Error() string { return e.Code + ": " + e.Message }
+
+// New returns a failure with the default exit status.
+func New(code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Exit: ExitUsage}
+}
+
+// WithExit returns a copy of e with another exit status.
+func (e *Error) WithExit(status int) *Error {
+	changed := *e
+	changed.Exit = status
+	return &changed
+}
+
+// With returns a copy of e with one more detail.
+func (e *Error) With(key string, value any) *Error {
+	changed := *e
+	changed.Details = map[string]any{}
+	maps.Copy(changed.Details, e.Details)
+	changed.Details[key] = value
+	return &changed
+}
+
+// From returns the failure inside err. An error without a code comes from the
+// system and gets the code OS.
+func From(err error) *Error {
+	if coded, ok := errors.AsType[*Error](err); ok {
+		return coded
+	}
+	return New("OS", "%v", err)
+}
