@@ -1,0 +1,22 @@
+//go:build unix
+
+package lock
+
+import (
+	"errors"
+	"os"
+
+	"github.com/gofrs/flock"
+	"golang.org/x/sys/unix"
+)
+
+func newFolderLock(root string) *flock.Flock {
+	return flock.New(root, flock.SetFlag(os.O_RDONLY|unix.O_DIRECTORY))
+}
+
+// lacksFlock reports whether err says that the file system cannot lock a
+// folder. NFS answers EBADF, and the library's retry for it EISDIR.
+func lacksFlock(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, unix.ENOLCK) ||
+		errors.Is(err, unix.EBADF) || errors.Is(err, unix.EISDIR)
+}

@@ -1,0 +1,8 @@
+package lock
+
+import "github.com/gofrs/flock"
+
+// newFolderLock returns nil: Windows cannot lock a folder.
+func newFolderLock(string) *flock.Flock { return nil }
+
+func lacksFlock(error) bool { return false }

@@ -1,0 +1,51 @@
+// Package lock is the vault's lock. Readers hold a shared flock on the root
+// folder; a writer holds it exclusively, and also owns a lock folder.
+package lock
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+const (
+	pollInterval = 2 * time.Millisecond
+	// maxCourtesy bounds how long a reader stands back for a writer that is
+	// still waiting, which may be waiting for this very reader.
+	maxCourtesy = 200 * time.Millisecond
+)
+
+// Shared waits until no writer holds the vault at root, and keeps writers out
+// until release is called. It creates nothing. Where there is no flock, it
+// returns at once.
+func Shared(ctx context.Context, root string) (release func(), err error) {
+	folder := newFolderLock(root)
+	if folder == nil {
+		return func() {}, nil
+	}
+	courtesyEnds := time.Now().Add(maxCourtesy)
+	err = poll(ctx, func() (bool, error) {
+		if writerWaits(root) && time.Now().Before(courtesyEnds) {
+			return false, nil
+		}
+		return folder.TryRLock()
+	})
+	if err != nil && !lacksFlock(err) {
+		return nil, fmt.Errorf("waiting to read %s: %w", root, err)
+	}
+	return func() { _ = folder.Unlock() }, nil
+}
+
+// poll calls try, at least once, until it succeeds or fails, or ctx ends.
+func poll(ctx context.Context, try func() (bool, error)) error {
+	for {
+		if done, err := try(); done || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pollInterval):
+		}
+	}
+}

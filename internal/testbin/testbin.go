@@ -1,0 +1,73 @@
+// Package testbin builds the vault-lsp binary for tests that run it.
+package testbin
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gofrs/flock"
+)
+
+// Path returns the binary built from the current source, once per test process.
+func Path(t testing.TB) string {
+	t.Helper()
+	path, err := built()
+	if err != nil {
+		t.Fatalf("building vault-lsp: %v", err)
+	}
+	return path
+}
+
+// built keeps one binary per user and checkout, so that nothing piles up and
+// an unchanged program is not linked again.
+var built = sync.OnceValues(func() (string, error) {
+	listed, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
+	if err != nil {
+		return "", err
+	}
+	module := strings.TrimSpace(string(listed))
+	checkout := sha256.Sum256([]byte(module))
+	folder := filepath.Join(os.TempDir(), fmt.Sprintf("vault-lsp-test-%d-%x", os.Getuid(), checkout[:6]))
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", err
+	}
+	turn := flock.New(filepath.Join(folder, "build.lock"))
+	if err := turn.Lock(); err != nil {
+		return "", err
+	}
+	defer func() { _ = turn.Unlock() }()
+	path := filepath.Join(folder, "vault-lsp")
+	if runtime.GOOS == "windows" {
+		path += ".exe"
+	}
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", path, "./cmd/vault-lsp")
+	build.Dir = module
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w\n%s", err, output)
+	}
+	return path, watchSources(module)
+})
+
+// watchSources looks at the program's files, because go test reuses a cached
+// result unless a file that the test itself looked at has changed.
+func watchSources(module string) error {
+	list := exec.Command("go", "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.Dir}}{{end}}", "./cmd/vault-lsp")
+	list.Dir = module
+	folders, err := list.Output()
+	if err != nil {
+		return err
+	}
+	for folder := range strings.Lines(string(folders)) {
+		if _, err := os.ReadDir(strings.TrimSpace(folder)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,32 @@
+package vaultpath
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Key returns what two spellings of a path share if some file system takes
+// them for one: the full Unicode case folding, in NFC.
+func Key(path string) string {
+	for i := range len(path) {
+		if path[i] >= utf8.RuneSelf {
+			return norm.NFC.String(strings.Map(foldCherokee, cases.Fold().String(path)))
+		}
+	}
+	return strings.ToLower(path)
+}
+
+// foldCherokee maps to the capitals, as Unicode's folding does. x/text swaps
+// the two cases of this script instead.
+func foldCherokee(r rune) rune {
+	switch {
+	case r >= 0xAB70 && r <= 0xABBF:
+		return r - 0xAB70 + 0x13A0
+	case r >= 0x13F8 && r <= 0x13FD:
+		return r - 8
+	}
+	return r
+}
