@@ -1,0 +1,61 @@
+package git
+
+import (
+	"context"
+	"strings"
+)
+
+// Status is the state of the vault's part of the working tree, less .vault-meta/.
+type Status struct {
+	// Head is "" before the first commit.
+	Head string
+	// Dirty is set by any staged, unstaged or untracked change.
+	Dirty bool
+	// Untracked holds the sorted files that are neither tracked nor ignored.
+	// Those of a nested repository are left out.
+	Untracked []string
+}
+
+// Status looks at the working tree once.
+func (r *Repo) Status(ctx context.Context) (Status, error) {
+	output, err := r.Run(ctx, Command{Patterns: true, Args: []string{
+		"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all",
+		// Looking inside a submodule would run git under that one's configuration.
+		"--ignore-submodules=dirty",
+		"--", ".", ":(exclude).vault-meta",
+	}})
+	if err != nil {
+		return Status{}, err
+	}
+	var status Status
+	for _, entry := range Fields(output) {
+		if head, ok := strings.CutPrefix(entry, "# branch.oid "); ok && head != "(initial)" {
+			status.Head = head
+		}
+		if path, ok := strings.CutPrefix(entry, "? "); ok && !strings.HasSuffix(path, "/") {
+			status.Untracked = append(status.Untracked, r.inVault(path))
+		}
+		status.Dirty = status.Dirty || !strings.HasPrefix(entry, "#")
+	}
+	return status, nil
+}
+
+// inVault converts a path from the top of the working tree.
+func (r *Repo) inVault(path string) string {
+	for range r.depth {
+		_, path, _ = strings.Cut(path, "/")
+	}
+	return path
+}
+
+// Dirty returns that part of Status, at the same cost.
+func (r *Repo) Dirty(ctx context.Context) (bool, error) {
+	status, err := r.Status(ctx)
+	return status.Dirty, err
+}
+
+// Untracked returns that part of Status, at the same cost.
+func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
+	status, err := r.Status(ctx)
+	return status.Untracked, err
+}
