@@ -13,11 +13,14 @@ import (
 func Key(path string) string {
 	for i := range len(path) {
 		if path[i] >= utf8.RuneSelf {
-			return norm.NFC.String(strings.Map(foldCherokee, cases.Fold().String(path)))
+			return norm.NFC.String(Fold(path))
 		}
 	}
 	return strings.ToLower(path)
 }
+
+// Fold returns the full Unicode case folding of text, in which "ß" is "ss".
+func Fold(text string) string { return strings.Map(foldCherokee, cases.Fold().String(text)) }
 
 // foldCherokee maps to the capitals, as Unicode's folding does. x/text swaps
 // the two cases of this script instead.
