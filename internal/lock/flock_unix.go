@@ -20,3 +20,5 @@ func lacksFlock(err error) bool {
 	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, unix.ENOLCK) ||
 		errors.Is(err, unix.EBADF) || errors.Is(err, unix.EISDIR)
 }
+
+func processIsGone(pid int) bool { return errors.Is(unix.Kill(pid, 0), unix.ESRCH) }

@@ -6,3 +6,5 @@ import "github.com/gofrs/flock"
 func newFolderLock(string) *flock.Flock { return nil }
 
 func lacksFlock(error) bool { return false }
+
+func processIsGone(int) bool { return false }

@@ -1,0 +1,27 @@
+package confined
+
+import "golang.org/x/sys/unix"
+
+func renameCarefully(fromParent int, from string, toParent int, to string, how Renaming) error {
+	flag := uint(unix.RENAME_NOREPLACE)
+	if how == Exchange {
+		flag = unix.RENAME_EXCHANGE
+	}
+	return unix.Renameat2(fromParent, from, toParent, to, flag)
+}
+
+// mountNumber tells bind mounts of one device apart. It is 0 before Linux 5.8.
+func mountNumber(parent int, name string) uint64 {
+	var stat unix.Statx_t
+	if unix.Statx(parent, name, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_MNT_ID, &stat) != nil {
+		return 0
+	}
+	return stat.Mnt_id
+}
+
+// startWriteback sends a file to the disk now, so that a later barrier finds
+// most of its work done and one journal commit serves all files.
+func startWriteback(fd int) { _ = unix.SyncFileRange(fd, 0, 0, unix.SYNC_FILE_RANGE_WRITE) }
+
+// flushDevice has nothing to add: here fsync empties the drive's cache.
+func flushDevice(int) error { return nil }
