@@ -1,0 +1,67 @@
+package markdown
+
+import (
+	"sort"
+)
+
+func (l *Layout) addAnchors(o *outline, ids []blockID) {
+	// A paragraph that is only an id names another block, and is no anchor itself.
+	idOf, onlyID := map[int]string{}, map[int]bool{}
+	for _, id := range ids {
+		if named := o.namedBy(id); idOf[named] == "" {
+			idOf[named] = id.span.In(l.Text)
+		}
+		onlyID[id.block] = o.standsAlone(id)
+	}
+	newline := l.Text[lineEnd(l.Text, 0):nextLine(l.Text, 0)]
+	if newline == "" {
+		newline = "\n"
+	}
+	for i := range o.blocks {
+		anchor, ok := o.anchorAt(i, newline)
+		if ok && !onlyID[i] && !l.hides(anchor) {
+			anchor.ID = idOf[i]
+			l.Anchors = append(l.Anchors, anchor)
+		}
+	}
+}
+
+// anchorAt tells where the block at index takes an id, if it can.
+func (o *outline) anchorAt(index int, newline string) (Anchor, bool) {
+	b := o.blocks[index]
+	anchor := Anchor{Region: Region{b.kind, b.span}, At: b.span.End, Before: " ^"}
+	switch b.kind {
+	case Paragraph:
+		return anchor, b.parent == noBlock && !b.text.empty()
+	case ListItem:
+		// The id ends the item's own text, above any list inside it.
+		if index+1 == len(o.blocks) || o.inQuote(b) {
+			return anchor, false
+		}
+		first := o.blocks[index+1]
+		anchor.At = first.span.End
+		return anchor, int(first.parent) == index && first.kind == Paragraph && !first.text.empty()
+	case List, Quote, Table:
+		anchor.At, anchor.Before = lineEnd(o.text, b.span.End), newline+newline+"^"
+		if !endsLine(o.text, nextLine(o.text, anchor.At)) {
+			anchor.After = newline
+		}
+		return anchor, b.parent == noBlock
+	}
+	return anchor, false
+}
+
+func (o *outline) inQuote(b block) bool {
+	for b.parent != noBlock {
+		if b = o.blocks[b.parent]; b.kind == Quote {
+			return true
+		}
+	}
+	return false
+}
+
+// hides reports whether the anchor's id would be in a comment, or name only one.
+func (l *Layout) hides(a Anchor) bool {
+	i := sort.Search(len(l.Comments), func(i int) bool { return l.Comments[i].End >= a.At })
+	return i < len(l.Comments) && l.Comments[i].Start < a.At && (a.At < l.Comments[i].End || l.Comments[i].Covers(a.Span))
+}

@@ -1,0 +1,185 @@
+package markdown
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+const frontmatterFence = "---"
+
+// findFrontmatter returns the frontmatter with its fences, and what is between them.
+func findFrontmatter(text string) (whole, content Span) {
+	isFence := func(i int) bool {
+		return strings.HasPrefix(text[i:], frontmatterFence) && endsLine(text, i+len(frontmatterFence))
+	}
+	start := textStart(text)
+	if isFence(start) {
+		first := nextLine(text, start)
+		for i := first; i < len(text); i = nextLine(text, i) {
+			if isFence(i) {
+				return Span{start, nextLine(text, i)}, Span{first, i}
+			}
+		}
+	}
+	return Span{start, start}, Span{start, start}
+}
+
+// frontmatter collects what the properties of a note hold.
+type frontmatter struct {
+	yamlSource
+	inline *scanner
+
+	properties []Property
+	links      []Link
+	tags       []Tag
+	problems   []Problem
+	// judged is set once a problem has been reported or excused.
+	judged bool
+}
+
+func readFrontmatter(text string, content Span, inline *scanner) frontmatter {
+	f := frontmatter{yamlSource: newYAMLSource(text, content), inline: inline}
+	if content.empty() {
+		return f
+	}
+	root, err := f.load()
+	switch {
+	case err != nil:
+		f.reportSyntax(err)
+		f.salvageLinks()
+	case root == nil:
+	case root.Kind == yaml.MappingNode:
+		f.readProperties(root)
+	case !isNull(root):
+		f.report(f.visit(root).Start, `it holds no "name: value" pairs`)
+	}
+	return f
+}
+
+func (f *frontmatter) readProperties(root *yaml.Node) {
+	f.properties = make([]Property, 0, len(root.Content)/2)
+	seen := map[string]bool{}
+	for i := 0; i+1 < len(root.Content); i += 2 {
+		key, value := root.Content[i], root.Content[i+1]
+		if key.Kind != yaml.ScalarNode {
+			f.visit(value)
+			continue
+		}
+		name := f.scalar(key)
+		property := Property{Span: name.span, KeyEnd: name.span.End, Key: f.textOf(key, name)}
+		f.readValues(&property, value)
+		f.properties = append(f.properties, property)
+		if seen[property.Key] {
+			f.report(name.span.Start, fmt.Sprintf("the property %q is set twice", property.Key))
+		}
+		seen[property.Key] = true
+	}
+}
+
+func (f *frontmatter) readValues(property *Property, value *yaml.Node) {
+	read := func(node *yaml.Node) Span {
+		if node.Kind != yaml.ScalarNode || isNull(node) {
+			return f.visit(node)
+		}
+		s := f.scalar(node)
+		f.findLinks(s)
+		if property.Values == nil {
+			property.Values = make([]Value, 0, max(len(value.Content), 1))
+		}
+		property.Values = append(property.Values, Value{Span: s.span, Text: f.textOf(node, s)})
+		if strings.EqualFold(property.Key, "tags") {
+			f.tags = propertyTags(f.tags, s.excerpt(f.text))
+		}
+		return s.span
+	}
+	var span Span
+	if value.Kind == yaml.SequenceNode {
+		span = f.collection(value, read)
+	} else {
+		span = read(value)
+	}
+	property.Span.End = max(property.KeyEnd, span.End)
+}
+
+// visit finds the links below node, and returns its span. It does not follow
+// aliases: their links were found at the anchor.
+func (f *frontmatter) visit(node *yaml.Node) Span {
+	switch node.Kind {
+	case yaml.ScalarNode:
+		s := f.scalar(node)
+		f.findLinks(s)
+		return s.span
+	case yaml.AliasNode:
+		start := f.offset(node.Line, node.Column)
+		return Span{start, min(start+len("*")+len(node.Value), len(f.text))}
+	}
+	return f.collection(node, f.visit)
+}
+
+func (f *frontmatter) findLinks(s scalar) {
+	if !strings.ContainsAny(s.content.In(f.text), `[\`) {
+		return
+	}
+	value := s.excerpt(f.text)
+	f.inline.reset(value.text)
+	f.inline.scan(Span{0, len(value.text)}, inValue)
+	f.links = value.appendLinks(f.links, f.inline.links)
+}
+
+// salvageLinks finds the links in the quoted strings of YAML that cannot be
+// loaded, so that a rename does not strand them.
+func (f *frontmatter) salvageLinks() {
+	for line := f.start; line < len(f.text); line = nextLine(f.text, line) {
+		text := f.text[:lineEnd(f.text, line)]
+		for i := line; i < len(text); i++ {
+			if (text[i] == '"' || text[i] == '\'') && strings.IndexByte(" \t\r\n[{,:", text[i-1]) >= 0 {
+				s := quotedScalar(text, i)
+				f.findLinks(s)
+				i = s.span.End - 1
+			}
+		}
+	}
+}
+
+func (f *frontmatter) reportSyntax(err error) {
+	var load *yaml.LoadError
+	if !errors.As(err, &load) {
+		f.report(f.start, err.Error())
+		return
+	}
+	at := f.offset(load.Mark.Line, 1)
+	if load.Stage == yaml.ReaderStage {
+		at = min(f.start+load.Mark.Index, len(f.text))
+	}
+	// What is left open is noticed on a later line, but has to be mended where it starts.
+	leftOpen := at == len(f.text) || strings.Contains(load.ContextMsg, "flow") || strings.Contains(load.ContextMsg, "simple key")
+	if leftOpen && load.ContextMark.Line > 0 {
+		at = f.offset(load.ContextMark.Line, 1)
+	}
+	f.report(at, strings.TrimSpace(load.Message+" "+load.ContextMsg))
+}
+
+var placeholder = regexp.MustCompile(`(?s)\{\{.*\}\}|<%.*%>`)
+
+// report notes the first problem, on the line that holds offset. A template
+// need not be valid before it is filled in.
+func (f *frontmatter) report(offset int, cause string) {
+	if f.judged {
+		return
+	}
+	f.judged = true
+	if placeholder.MatchString(f.text[f.start:]) {
+		return
+	}
+	offset = min(offset, max(f.start, skipBack(f.text, f.start, len(f.text), isSpace)-1))
+	start := skipBack(f.text, f.start, offset, func(c byte) bool { return !isLineEnd(c) })
+	f.problems = []Problem{{
+		Span:    Span{start, lineEnd(f.text, offset)}.trimmed(f.text),
+		Code:    "invalid-frontmatter",
+		Message: "The frontmatter is not valid: " + cause + ". Obsidian ignores its properties until this is corrected.",
+	}}
+}

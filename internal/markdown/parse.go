@@ -1,0 +1,132 @@
+package markdown
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Parse reads a note. It is safe for concurrent use.
+func Parse(text string) *Note {
+	r := newReader()
+	defer r.release()
+	return r.readNote(text)
+}
+
+// A reader parses one text at a time and keeps its buffers for the next.
+// goldmark finds the blocks; their inline syntax, which is mostly Obsidian's
+// own, is scanned without building a tree.
+type reader struct {
+	outline outline
+	inline  scanner
+	// scanned counts the blocks that the scanner has been through.
+	scanned  int
+	headings []Heading
+}
+
+var readers = sync.Pool{New: func() any {
+	r := new(reader)
+	r.outline.init(r.inCommentAt)
+	return r
+}}
+
+func newReader() *reader { return readers.Get().(*reader) }
+
+// maxPooledText keeps the buffers of a huge note from staying in memory.
+const maxPooledText = 1 << 20
+
+func (r *reader) release() {
+	if len(r.inline.text) > maxPooledText {
+		return
+	}
+	r.inline.reset("")
+	r.outline.text = ""
+	r.headings = emptied(r.headings)
+	readers.Put(r)
+}
+
+func (r *reader) readNote(text string) *Note {
+	note := &Note{Text: text}
+	var content Span
+	note.Frontmatter, content = findFrontmatter(text)
+	front := readFrontmatter(text, content, &r.inline)
+	r.readBody(text, note.Frontmatter.End)
+
+	note.Properties, note.Problems = joined(front.properties, nil), front.problems
+	note.Links = sortLinks(joined(front.links, r.inline.links))
+	note.Tags = joined(front.tags, r.inline.tags)
+	note.Headings = joined(r.headings, nil)
+	note.Blocks = r.namedBlocks()
+	return note
+}
+
+// readBody reads the text from start on. It goes over the text again when the
+// end changes what the beginning meant: a %% was never closed, or a label was
+// defined.
+func (r *reader) readBody(text string, start int) {
+	known := hindsight{commentsEnd: len(text)}
+	r.pass(text, start, known)
+	if r.inline.inComment() {
+		known.commentsEnd = r.inline.commentStart
+		r.pass(text, start, known)
+	}
+	if known.labels = r.inline.defined; known.labels != nil {
+		r.pass(text, start, known)
+	}
+}
+
+func (r *reader) pass(text string, start int, known hindsight) {
+	r.inline.reset(text)
+	r.inline.hindsight = known
+	r.scanned, r.headings = 0, emptied(r.headings)
+	r.outline.read(text, start)
+	r.scanUpTo(len(r.outline.blocks))
+}
+
+// inCommentAt reports whether a comment is open where a block starts.
+func (r *reader) inCommentAt(index int) bool {
+	r.scanUpTo(index)
+	return r.inline.inComment()
+}
+
+func (r *reader) scanUpTo(index int) {
+	for ; r.scanned < index; r.scanned++ {
+		b := &r.outline.blocks[r.scanned]
+		r.inline.block = r.scanned
+		switch b.kind {
+		case Paragraph:
+			b.text.Start = r.inline.scanDefinitions(b.text)
+			r.inline.scan(b.text, inParagraph)
+		case tableRow:
+			r.inline.scan(b.text, inRow)
+		case atxHeading, setextHeading:
+			r.readHeading(b)
+		}
+	}
+}
+
+// sortLinks puts a link before the links in its display text, which end first.
+func sortLinks(links []Link) []Link {
+	slices.SortStableFunc(links, func(a, b Link) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return links
+}
+
+// joined returns a and b in a new slice with no room to spare.
+func joined[T any](a, b []T) []T {
+	if len(a)+len(b) == 0 {
+		return nil
+	}
+	return append(append(make([]T, 0, len(a)+len(b)), a...), b...)
+}
+
+// emptied returns buffer for reuse, holding on to no text.
+func emptied[T any](buffer []T) []T {
+	clear(buffer)
+	return buffer[:0]
+}
+
+const byteOrderMark = "\uFEFF"
+
+// textStart returns the offset that follows any byte order mark.
+func textStart(text string) int { return len(text) - len(strings.TrimPrefix(text, byteOrderMark)) }

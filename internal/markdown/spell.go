@@ -1,0 +1,146 @@
+package markdown
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// SpellPath returns the text that, put in place of PathSpan, makes path the
+// link's Path. It reports false if the link's syntax cannot say that.
+func (l Link) SpellPath(path string) (string, bool) {
+	switch l.Syntax {
+	case CanvasFile:
+		return l.quote(path)
+	case Wikilink:
+		if strings.Contains(path, "#") || strings.HasPrefix(path, "[") {
+			return "", false
+		}
+	default:
+		if strings.HasPrefix(path, "//") {
+			return "", false
+		}
+	}
+	return l.spell(path, "#:")
+}
+
+// SpellSubpath is SpellPath for the subpath, which is without its first "#".
+func (l Link) SpellSubpath(subpath string) (string, bool) {
+	if l.Syntax == CanvasFile {
+		return l.quote(subpath)
+	}
+	if l.Place == InProperty {
+		return l.spell(subpath, ":")
+	}
+	return l.spell(subpath, "")
+}
+
+// unspellable matches what a wikilink, which has no escapes, cannot hold.
+var unspellable = regexp.MustCompile(`[|\r\n]|\[\[|\]\]|%%|^[ \t]|[ \t\]\\]$`)
+
+// spell writes part in the link's syntax; a Markdown link also encodes reserved.
+func (l Link) spell(part, reserved string) (string, bool) {
+	if l.Syntax != Wikilink {
+		return l.quote(l.percentEncode(part, reserved))
+	}
+	if unspellable.MatchString(part) {
+		return "", false
+	}
+	return l.quote(part)
+}
+
+var entityLike = regexp.MustCompile(`&#?\w+;|&$`)
+
+// percentEncode encodes spaces, as Obsidian does, and whatever else would be
+// taken for syntax. Letters of every script stay readable.
+func (l Link) percentEncode(part, reserved string) string {
+	reserved += "%\\<>[]`$|"
+	if !l.Angled && !balanced(part) {
+		reserved += "()"
+	}
+	if entityLike.MatchString(part) {
+		reserved += "&"
+	}
+	if !l.Angled || strings.Trim(part, " ") != part || strings.Contains(part, " #") {
+		reserved += " "
+	}
+	var out strings.Builder
+	for _, char := range part {
+		if !unicode.IsControl(char) && !strings.ContainsRune(reserved, char) {
+			out.WriteRune(char)
+			continue
+		}
+		for _, c := range []byte(string(char)) {
+			fmt.Fprintf(&out, "%%%02X", c)
+		}
+	}
+	return out.String()
+}
+
+// balanced reports whether a bare destination can hold the parentheses of part.
+func balanced(part string) bool {
+	depth := 0
+	for _, char := range part {
+		switch char {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if depth < 0 || depth > maxParentheses {
+			return false
+		}
+	}
+	return depth == 0
+}
+
+// breaksPlainScalar matches what would end a YAML scalar that has no quotes.
+var breaksPlainScalar = regexp.MustCompile(`:[ \t]|[ \t]#`)
+
+// isUnprintable reports whether YAML takes char only as an escape.
+func isUnprintable(char rune) bool {
+	return unicode.IsControl(char) || char == 0xFFFE || char == 0xFFFF
+}
+
+// quote applies the escapes of the YAML or JSON around the link.
+func (l Link) quote(s string) (string, bool) {
+	switch {
+	case !utf8.ValidString(s):
+		return "", false
+	case l.Quoting == DoubleQuoted || l.Quoting == JSONQuoted:
+		return backslashed(s), true
+	case l.Place == InProperty && strings.ContainsFunc(s, isUnprintable):
+		return "", false
+	case l.Quoting == SingleQuoted:
+		return strings.ReplaceAll(s, "'", "''"), true
+	case l.Place == InProperty && breaksPlainScalar.MatchString(s):
+		return "", false
+	}
+	return s, true
+}
+
+// backslashed uses only the escapes that YAML and JSON share.
+func backslashed(s string) string {
+	var out strings.Builder
+	for _, char := range s {
+		switch {
+		case char == '"' || char == '\\':
+			out.WriteString(`\` + string(char))
+		case isUnprintable(char):
+			fmt.Fprintf(&out, `\u%04x`, char)
+		default:
+			out.WriteRune(char)
+		}
+	}
+	return out.String()
+}
+
+var unlinkable = strings.NewReplacer(":", " ", "#", " ", "|", " ", "^", " ", `\`, " ", "%%", " ", "[[", " ", "]]", " ")
+
+// HeadingForLink returns a heading's text as Obsidian writes it in a link:
+// with a space for whatever has a meaning there, and no run of white space.
+func HeadingForLink(text string) string {
+	return strings.Join(strings.Fields(unlinkable.Replace(text)), " ")
+}

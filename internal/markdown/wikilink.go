@@ -1,0 +1,77 @@
+package markdown
+
+import "strings"
+
+// ParseWikilink reads text that is exactly one complete wikilink or embed.
+func ParseWikilink(text string) (Link, bool) {
+	start := len(text) - len(strings.TrimPrefix(text, "!"))
+	link, ok := wikilinkAt(text, start)
+	if !ok || link.Span.End != len(text) {
+		return Link{}, false
+	}
+	link.Span.Start, link.Embed = 0, start > 0
+	return link, true
+}
+
+var wikilinkStops = newByteSet("[]\r\n")
+
+// wikilinkEnd returns the offset of the "]]" that closes a wikilink whose
+// content starts at i. Failing that, it returns where the search gave up: at a
+// line end, or at a "[[", since of nested links only the inner one counts.
+func wikilinkEnd(text string, i int) (int, bool) {
+	if byteAt(text, i) == '[' {
+		return i, false
+	}
+	for ; ; i++ {
+		i = wikilinkStops.next(text, i)
+		switch {
+		case i == len(text) || isLineEnd(text[i]):
+			return i, false
+		case byteAt(text, i+1) != text[i]:
+		case text[i] == '[':
+			return i, false
+		case text[i-1] != '\\':
+			return i, true
+		}
+	}
+}
+
+// wikilinkAt reads the wikilink whose "[[" is at i.
+func wikilinkAt(text string, i int) (Link, bool) {
+	if !strings.HasPrefix(text[i:], "[[") {
+		return Link{}, false
+	}
+	end, ok := wikilinkEnd(text, i+2)
+	if !ok {
+		return Link{}, false
+	}
+	link, target := Link{Span: Span{i, end + 2}}, Span{i + 2, end}
+	if n := strings.IndexByte(target.In(text), '|'); n >= 0 {
+		link.DisplaySpan = Span{target.Start + n + 1, end}.trimmed(text)
+		target.End = target.Start + len(strings.TrimSuffix(text[target.Start:target.Start+n], `\`))
+	}
+	link.PathSpan, link.SubpathSpan = splitTarget(text, target, strings.IndexByte(target.In(text), '#'))
+	link.Path, link.Subpath = link.PathSpan.In(text), link.SubpathSpan.In(text)
+	return link, link.Path != "" || link.Subpath != ""
+}
+
+// splitTarget cuts target at the "#" that is hash bytes into it; -1 means none.
+func splitTarget(text string, target Span, hash int) (path, subpath Span) {
+	if hash < 0 {
+		path = target.trimmed(text)
+		return path, Span{path.End, path.End}
+	}
+	hash += target.Start
+	return Span{target.Start, hash}.trimmed(text), Span{hash + 1, target.End}.trimmed(text)
+}
+
+// addWikilink records link, which starts at start with its "!".
+func (s *scanner) addWikilink(link Link, start int) int {
+	shown := link.DisplaySpan
+	if shown.empty() {
+		shown = Span{link.PathSpan.Start, link.SubpathSpan.End}
+	}
+	link.Embed, link.Span.Start = start < link.Span.Start, start
+	s.addLink(link)
+	return s.mark(wikilinkMark, link.Span, shown)
+}

@@ -1,0 +1,188 @@
+package markdown
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// A yamlSource loads YAML and finds the bytes that its nodes were written as.
+// The library tells only where a node starts, by line and character.
+type yamlSource struct {
+	// text is the note up to the end of the YAML, which begins at start.
+	text  string
+	start int
+	// line, column and at are the last position found, from which the next is sought.
+	line, column, at int
+}
+
+func newYAMLSource(text string, content Span) yamlSource {
+	return yamlSource{text: text[:content.End], start: content.Start, line: 1, column: 1, at: content.Start}
+}
+
+// The library breaks lines at three characters that YAML 1.2 and Obsidian take
+// for text, and drops a fourth. It is shown unassigned ones of the same size.
+var (
+	hideBreaks   = strings.NewReplacer("\u0085", "\u0378", "\u2028", "\uFDD0", "\u2029", "\uFDD1", byteOrderMark, "\uFDD2")
+	revealBreaks = strings.NewReplacer("\u0378", "\u0085", "\uFDD0", "\u2028", "\uFDD1", "\u2029", "\uFDD2", byteOrderMark)
+)
+
+func replaceUnlessASCII(replacer *strings.Replacer, s string) string {
+	if isASCII(s) {
+		return s
+	}
+	return replacer.Replace(s)
+}
+
+// load returns the root node, which is nil if there are only comments.
+func (y *yamlSource) load() (*yaml.Node, error) {
+	var document yaml.Node
+	err := yaml.Unmarshal([]byte(replaceUnlessASCII(hideBreaks, y.text[y.start:])), &document)
+	if err != nil || len(document.Content) == 0 {
+		return nil, err
+	}
+	return document.Content[0], nil
+}
+
+func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
+
+// offset converts a position of the library. Nodes come in document order, so it mostly moves on a little.
+func (y *yamlSource) offset(line, column int) int {
+	if line < y.line {
+		y.line, y.column, y.at = 1, 1, y.start
+	}
+	for ; y.line < line; y.line++ {
+		y.column, y.at = 1, nextLine(y.text, y.at)
+	}
+	for ; y.column > column && y.at > y.start; y.column-- {
+		_, size := utf8.DecodeLastRuneInString(y.text[:y.at])
+		y.at -= size
+	}
+	for ; y.column < column && y.at < len(y.text) && !isLineEnd(y.text[y.at]); y.column++ {
+		_, size := utf8.DecodeRuneInString(y.text[y.at:])
+		y.at += size
+	}
+	return y.at
+}
+
+// skipFiller skips white space and comments.
+func (y *yamlSource) skipFiller(i int) int {
+	for i = skip(y.text, i, isSpace); byteAt(y.text, i) == '#'; {
+		i = skip(y.text, lineEnd(y.text, i), isSpace)
+	}
+	return i
+}
+
+// locate returns where node starts, and the end of the anchor and tag that
+// come first, which is the same offset if it has neither.
+func (y *yamlSource) locate(node *yaml.Node) (start, labelsEnd int) {
+	start = y.offset(node.Line, node.Column)
+	labelsEnd = start
+	if node.Anchor == "" && node.Style&yaml.TaggedStyle == 0 && byteAt(y.text, start) != '!' {
+		return start, labelsEnd
+	}
+	for range 2 {
+		if c := byteAt(y.text, start); c == '&' || c == '!' {
+			labelsEnd = skip(y.text, start, func(c byte) bool { return !isSpace(c) && c != ',' && c != ']' && c != '}' })
+			start = y.skipFiller(labelsEnd)
+		}
+	}
+	return start, labelsEnd
+}
+
+// collection calls visit for each child of a list or mapping, and returns its span.
+func (y *yamlSource) collection(node *yaml.Node, visit func(*yaml.Node) Span) Span {
+	start, _ := y.locate(node)
+	end, bracket := start, strings.IndexByte("[{", byteAt(y.text, start))
+	bracketed := node.Style&yaml.FlowStyle != 0 && bracket >= 0
+	if bracketed {
+		end++
+	}
+	for _, child := range node.Content {
+		end = max(end, visit(child).End)
+	}
+	if !bracketed {
+		return Span{start, end}
+	}
+	closer := y.skipFiller(end)
+	for c := byteAt(y.text, closer); c == ',' || c == ':'; c = byteAt(y.text, closer) {
+		closer = y.skipFiller(closer + 1)
+	}
+	if byteAt(y.text, closer) == "]}"[bracket] {
+		end = closer + 1
+	}
+	return Span{start, end}
+}
+
+// A scalar is the place of a YAML scalar.
+type scalar struct {
+	// content is span without its quotes, or without the header of a block scalar.
+	span, content Span
+	quoting       Quoting
+	// literal is set for a "|" scalar, whose lines are not folded.
+	literal bool
+}
+
+func (s scalar) excerpt(text string) excerpt {
+	if s.literal {
+		return excerpt{text: s.content.In(text), start: s.content.Start}
+	}
+	return newExcerpt(text, s.content, s.quoting)
+}
+
+func (y *yamlSource) scalar(node *yaml.Node) scalar {
+	start, labelsEnd := y.locate(node)
+	switch {
+	case node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && start < len(y.text):
+		return quotedScalar(y.text, start)
+	case node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+		end := skip(y.text, start, func(c byte) bool { return !isSpace(c) && c != '#' })
+		content := y.spelling(nextLine(y.text, end), node.Value)
+		if content.empty() {
+			content = Span{end, end}
+		}
+		return scalar{span: Span{start, content.End}, content: content, literal: node.Style&yaml.LiteralStyle != 0}
+	case node.Value == "":
+		start = labelsEnd
+	}
+	span := y.spelling(start, node.Value)
+	return scalar{span: span, content: span}
+}
+
+// spelling returns the span from start that spells value, which differs from
+// it in white space alone.
+func (y *yamlSource) spelling(start int, value string) Span {
+	end := start
+	for i := range len(value) {
+		if !isSpace(value[i]) {
+			end = min(skip(y.text, end, isSpace)+1, len(y.text))
+		}
+	}
+	return Span{start, end}
+}
+
+// quotedScalar reads the scalar whose quote is at start. If it is not closed, it ends with text.
+func quotedScalar(text string, start int) scalar {
+	quote, quoting, escape := text[start], DoubleQuoted, `\`
+	if quote == '\'' {
+		quoting, escape = SingleQuoted, "''"
+	}
+	end := start + 1
+	for ; end < len(text); end++ {
+		if strings.HasPrefix(text[end:], escape) {
+			end++
+		} else if text[end] == quote {
+			break
+		}
+	}
+	return scalar{span: Span{start, min(end+1, len(text))}, content: Span{start + 1, min(end, len(text))}, quoting: quoting}
+}
+
+// textOf returns the value of a scalar, sharing the note's bytes if it can.
+func (y *yamlSource) textOf(node *yaml.Node, s scalar) string {
+	if written := s.content.In(y.text); written == node.Value {
+		return written
+	}
+	return replaceUnlessASCII(revealBreaks, node.Value)
+}
