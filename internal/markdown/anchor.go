@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"regexp"
 	"sort"
 )
 
@@ -32,7 +33,7 @@ func (o *outline) anchorAt(index int, newline string) (Anchor, bool) {
 	anchor := Anchor{Region: Region{b.kind, b.span}, At: b.span.End, Before: " ^"}
 	switch b.kind {
 	case Paragraph:
-		return anchor, b.parent == noBlock && !b.text.empty()
+		return anchor, b.parent == noBlock && o.takesID(b)
 	case ListItem:
 		// The id ends the item's own text, above any list inside it.
 		if index+1 == len(o.blocks) || o.inQuote(b) {
@@ -40,7 +41,7 @@ func (o *outline) anchorAt(index int, newline string) (Anchor, bool) {
 		}
 		first := o.blocks[index+1]
 		anchor.At = first.span.End
-		return anchor, int(first.parent) == index && first.kind == Paragraph && !first.text.empty()
+		return anchor, int(first.parent) == index && o.takesID(first)
 	case List, Quote, Table:
 		anchor.At, anchor.Before = lineEnd(o.text, b.span.End), newline+newline+"^"
 		if !endsLine(o.text, nextLine(o.text, anchor.At)) {
@@ -49,6 +50,18 @@ func (o *outline) anchorAt(index int, newline string) (Anchor, bool) {
 		return anchor, b.parent == noBlock
 	}
 	return anchor, false
+}
+
+// unfinishedLine matches a last line that more text would turn into a list item or a definition.
+var unfinishedLine = regexp.MustCompile(`[\r\n][ \t]*([-+*]|\d+[.)])$|\]:$`)
+
+// longestUnfinished keeps that search off the rest of a long paragraph.
+const longestUnfinished = 256
+
+// takesID reports whether b is a paragraph, and still is with an id at its end.
+func (o *outline) takesID(b block) bool {
+	text := b.text.In(o.text)
+	return b.kind == Paragraph && text != "" && !unfinishedLine.MatchString(text[max(0, len(text)-longestUnfinished):])
 }
 
 func (o *outline) inQuote(b block) bool {

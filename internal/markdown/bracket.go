@@ -1,16 +1,8 @@
 package markdown
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/yuin/goldmark/v2/util"
-)
-
-// This file reads Markdown links by CommonMark's rules: inline, by reference,
-// and the definitions of references.
-
-// maxLabel is CommonMark's limit on the length of a label.
-const maxLabel = 999
+// This file reads Markdown links and images by CommonMark's rules.
 
 // brackets holds the "[" and "![" of a block that are not yet closed.
 type brackets struct {
@@ -41,36 +33,37 @@ func (s *scanner) scanCloseBracket(i int) int {
 	}
 	start := s.brackets.open[last]
 	s.brackets.open = s.brackets.open[:last]
-	link := Link{Span: Span{Start: start}, DisplaySpan: Span{start + 1, i}, Syntax: Inline}
-	if link.Embed = s.text[start] == '!'; link.Embed {
-		link.DisplaySpan.Start++
+	display, embed := Span{start + 1, i}, s.text[start] == '!'
+	if embed {
+		display.Start++
 	} else if start < s.brackets.lastLink {
 		return i + 1
 	}
-	to, end, ok := inlineTail(s.reach(i), i+1)
+	to, end, ok := s.tail(display)
 	if !ok {
-		link.Syntax = Reference
-		if to, end, ok = s.referenceTail(link.DisplaySpan); !ok {
-			return i + 1
-		}
+		return i + 1
 	}
-	link.Span.End = end
-	if !link.Embed {
+	if !embed {
 		s.brackets.lastLink = start
 	}
 	s.dropTagsFrom(start)
-	if to.fill(&link, s.text) {
+	link := to.link
+	link.Span, link.DisplaySpan, link.Embed = Span{start, end}, display, embed
+	if link.hasTarget() {
 		s.addLink(link)
 	}
-	return s.markLink(link, to)
+	return s.mark(to.mark, link.Span, display)
 }
 
-func (s *scanner) markLink(link Link, to destination) int {
-	kind := localLinkMark
-	if isExternal(to.In(s.text)) {
-		kind = externalLinkMark
+// tail reads what makes a link of the bracketed text display.
+func (s *scanner) tail(display Span) (to target, end int, ok bool) {
+	written, end, ok := inlineTail(s.reach(display.End), display.End+1)
+	if !ok {
+		return s.referenceTail(display)
 	}
-	return s.mark(kind, link.Span, link.DisplaySpan)
+	to = written.decode(s.text)
+	to.link.Syntax = Inline
+	return to, end, true
 }
 
 // inlineTail reads the `(destination "title")` at i.
@@ -108,82 +101,4 @@ func closedAt(text string, start int, closer byte) (int, bool) {
 		}
 	}
 	return 0, false
-}
-
-// labelAt reads the "[label]" at i.
-func labelAt(text string, i int) (Span, bool) {
-	if byteAt(text, i) != '[' {
-		return Span{}, false
-	}
-	end, ok := closedAt(text[:min(len(text), i+maxLabel+len("[]"))], i, ']')
-	return Span{i + 1, end}, ok
-}
-
-func normalLabel(label string) string {
-	return util.ToLinkReference([]byte(strings.Join(strings.Fields(label), " ")))
-}
-
-// referenceTail looks up the label that follows display, or else display itself.
-func (s *scanner) referenceTail(display Span) (to destination, end int, ok bool) {
-	if s.labels == nil {
-		return to, 0, false
-	}
-	text := s.reach(display.End)
-	end = display.End + 1
-	label, ok := labelAt(text, end)
-	if ok {
-		end = label.End + 1
-	}
-	if !ok || label.empty() {
-		if label, ok = labelAt(text, display.Start-1); !ok || label != display {
-			return to, 0, false
-		}
-	}
-	to, ok = s.labels[normalLabel(label.In(text))]
-	return to, end, ok
-}
-
-// scanDefinitions reads the definitions that open a paragraph, and returns
-// where its text starts.
-func (s *scanner) scanDefinitions(paragraph Span) int {
-	text, i := s.text[:paragraph.End], paragraph.Start
-	for {
-		label, to, end, ok := definitionAt(text, i)
-		if !ok {
-			return i
-		}
-		s.define(normalLabel(label.In(text)), to)
-		link := Link{Span: Span{i, end}, Syntax: Reference, Place: InDefinition}
-		if to.fill(&link, text) {
-			s.links = append(s.links, link)
-		}
-		i = skipGap(text, s.markLink(link, to))
-	}
-}
-
-func (s *scanner) define(label string, to destination) {
-	if s.defined == nil {
-		s.defined = map[string]destination{}
-	}
-	if _, taken := s.defined[label]; !taken {
-		s.defined[label] = to
-	}
-}
-
-// definitionAt reads the `[label]: destination "title"` at i.
-func definitionAt(text string, i int) (label Span, to destination, end int, ok bool) {
-	label, ok = labelAt(text, i)
-	if !ok || byteAt(text, label.End+1) != ':' || label.trimmed(text).empty() {
-		return label, to, 0, false
-	}
-	start := skipGap(text, label.End+len("]:"))
-	if to, end, ok = destinationAt(text, start); !ok || end == start {
-		return label, to, 0, false
-	}
-	if titled := skipTitle(text, end); endsLine(text, titled) {
-		end = titled
-	}
-	// Whoever writes "[source]: [[Note]]" means the wikilink, and a %% keeps its meaning too.
-	isText := strings.Contains(to.In(text), "[[") || strings.Contains(to.In(text), "](") || strings.Contains(text[i:end], commentMark)
-	return label, to, end, endsLine(text, end) && !isText
 }

@@ -54,18 +54,26 @@ func destinationAt(source string, start int) (to destination, end int, ok bool) 
 
 func isExternal(url string) bool { return hasScheme(url) || strings.HasPrefix(url, "//") }
 
-// fill gives link its target, and reports whether that is in the vault.
-func (d destination) fill(link *Link, source string) bool {
+// A target is a decoded destination.
+type target struct {
+	// link has only its path and subpath, which a URL leaves empty.
+	link Link
+	mark markKind
+}
+
+func (d destination) decode(source string) target {
 	written := d.In(source)
 	if isExternal(written) {
-		return false
+		return target{mark: externalLinkMark}
 	}
-	link.Angled = d.angled
+	link := Link{Angled: d.angled}
 	link.PathSpan, link.SubpathSpan = splitTarget(source, d.Span, fragmentMark(written))
 	link.Path = percentDecode(unescape(link.PathSpan.In(source)))
 	link.Subpath = percentDecode(unescape(link.SubpathSpan.In(source)))
-	return link.Path != "" || link.Subpath != ""
+	return target{link, localLinkMark}
 }
+
+func (l Link) hasTarget() bool { return l.Path != "" || l.Subpath != "" }
 
 // fragmentMark returns the offset of the first "#" that is no part of an escape or entity, or -1.
 func fragmentMark(url string) int {

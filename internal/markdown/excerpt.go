@@ -120,7 +120,7 @@ func (e excerpt) appendLinks(out, links []Link) []Link {
 			link.DisplaySpan = e.source(link.DisplaySpan)
 		}
 		link.Quoting = e.quoting
-		out = append(out, link)
+		out = push(out, link)
 	}
 	return out
 }

@@ -59,16 +59,15 @@ func (f NameFilter) mayByDestination(text string, properties Span) bool {
 		if c := byteAt(text, i+1); c != '(' && c != ':' {
 			continue
 		}
-		start := skipGap(text, i+2)
-		if isExternal(text[start:]) {
+		if isExternal(text[i+2:]) {
 			continue
 		}
 		if properties.Touches(i) {
 			return true
 		}
+		start := skipGap(text, i+2)
 		to, end, ok := destinationAt(text, start)
-		var link Link
-		if budget -= end - start; budget < 0 || ok && to.fill(&link, text) && f.matches(link.Path) {
+		if budget -= end - start; budget < 0 || ok && f.matches(to.decode(text).link.Path) {
 			return true
 		}
 	}

@@ -160,7 +160,14 @@ func (f *frontmatter) reportSyntax(err error) {
 	if leftOpen && load.ContextMark.Line > 0 {
 		at = f.offset(load.ContextMark.Line, 1)
 	}
-	f.report(at, strings.TrimSpace(load.Message+" "+load.ContextMsg))
+	f.report(at, describeYAMLError(load))
+}
+
+func describeYAMLError(err *yaml.LoadError) string {
+	if strings.Contains(err.Message, "cannot start any token") {
+		return "a value that starts with @, ` or % needs quotes, and tabs cannot indent"
+	}
+	return strings.TrimSpace(err.Message + " " + err.ContextMsg)
 }
 
 var placeholder = regexp.MustCompile(`(?s)\{\{.*\}\}|<%.*%>`)

@@ -37,7 +37,7 @@ func (r *reader) readHeading(b *block) {
 		}
 		heading.Span.Start = written.Start
 	}
-	r.headings = append(r.headings, heading)
+	r.headings = push(r.headings, heading)
 }
 
 var (

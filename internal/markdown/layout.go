@@ -58,6 +58,7 @@ type Footnote struct {
 func ParseLayout(text string) *Layout {
 	r := newReader()
 	defer r.release()
+	r.inline.keepMarks = true
 	l := &Layout{Note: r.readNote(text)}
 	for _, m := range r.inline.marks {
 		l.addMark(m)

@@ -162,7 +162,7 @@ func (o *outline) depthOf(node ast.Node) int {
 func (o *outline) add(kind Kind, span Span) *block {
 	in := &o.open[len(o.open)-1]
 	o.leaf = len(o.blocks)
-	o.blocks = append(o.blocks, block{kind: kind, span: span, text: span, parent: in.index, previous: in.lastChild})
+	o.blocks = push(o.blocks, block{kind: kind, span: span, text: span, parent: in.index, previous: in.lastChild})
 	in.lastChild = int32(o.leaf)
 	return &o.blocks[o.leaf]
 }

@@ -66,7 +66,7 @@ func (p *paragraphParser) startTable(delimiter Span) {
 }
 
 func (p *paragraphParser) addRow(line Span) {
-	p.blocks = append(p.blocks, block{kind: tableRow, span: line, text: line, parent: int32(p.leaf), previous: noBlock})
+	p.blocks = push(p.blocks, block{kind: tableRow, span: line, text: line, parent: int32(p.leaf), previous: noBlock})
 }
 
 var delimiterRow = regexp.MustCompile(`^\|?[ \t]*:?-+:?[ \t]*(\|[ \t]*:?-+:?[ \t]*)*\|?$`)

@@ -41,6 +41,7 @@ func (r *reader) release() {
 		return
 	}
 	r.inline.reset("")
+	r.inline.keepMarks = false
 	r.outline.text = ""
 	r.headings = emptied(r.headings)
 	readers.Put(r)
@@ -118,6 +119,14 @@ func joined[T any](a, b []T) []T {
 		return nil
 	}
 	return append(append(make([]T, 0, len(a)+len(b)), a...), b...)
+}
+
+// push is append that doubles a large buffer too, which copies far less.
+func push[T any](buffer []T, item T) []T {
+	if len(buffer) == cap(buffer) {
+		buffer = slices.Grow(buffer, len(buffer))
+	}
+	return append(buffer, item)
 }
 
 // emptied returns buffer for reuse, holding on to no text.

@@ -17,7 +17,7 @@ type hindsight struct {
 	// commentsEnd is the offset of a %% that nothing closes. It is plain text.
 	commentsEnd int
 	// labels holds the link reference definitions by their normal label.
-	labels map[string]destination
+	labels map[string]target
 }
 
 // A scanner finds the inline syntax of a text, block after block.
@@ -28,8 +28,10 @@ type scanner struct {
 	links   []Link
 	tags    []Tag
 	ids     []blockID
-	marks   []mark
-	defined map[string]destination
+	defined map[string]target
+	// marks is complete for a heading, or if keepMarks is set; else it has only the last.
+	marks     []mark
+	keepMarks bool
 
 	// commentStart is the offset of the open comment's %%, or -1.
 	commentStart int
@@ -70,14 +72,17 @@ const (
 
 func (s *scanner) reset(text string) {
 	*s = scanner{
-		text: text, commentStart: -1,
+		text: text, commentStart: -1, keepMarks: s.keepMarks,
 		links: emptied(s.links), tags: emptied(s.tags), ids: s.ids[:0], marks: s.marks[:0],
 		brackets: brackets{open: s.brackets.open[:0]},
 	}
 }
 
 func (s *scanner) mark(kind markKind, span, inner Span) int {
-	s.marks = append(s.marks, mark{kind, span, inner})
+	if !s.keepMarks && s.setting != inHeading {
+		s.marks = s.marks[:0]
+	}
+	s.marks = push(s.marks, mark{kind, span, inner})
 	return span.End
 }
 
@@ -174,5 +179,5 @@ func (s *scanner) place() Place {
 
 func (s *scanner) addLink(link Link) {
 	link.Place, link.InTable = s.place(), s.setting == inRow
-	s.links = append(s.links, link)
+	s.links = push(s.links, link)
 }

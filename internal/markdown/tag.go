@@ -41,7 +41,7 @@ func (s *scanner) scanTag(hash int) int {
 	}
 	span := Span{hash + 1, hash + 1 + len(name)}
 	if name != "" {
-		s.tags = append(s.tags, Tag{Span: span, Name: name, Place: s.place()})
+		s.tags = push(s.tags, Tag{Span: span, Name: name, Place: s.place()})
 	}
 	return span.End
 }

@@ -45,24 +45,24 @@ func wikilinkAt(text string, i int) (Link, bool) {
 	if !ok {
 		return Link{}, false
 	}
-	link, target := Link{Span: Span{i, end + 2}}, Span{i + 2, end}
-	if n := strings.IndexByte(target.In(text), '|'); n >= 0 {
-		link.DisplaySpan = Span{target.Start + n + 1, end}.trimmed(text)
-		target.End = target.Start + len(strings.TrimSuffix(text[target.Start:target.Start+n], `\`))
+	link, inside := Link{Span: Span{i, end + 2}}, Span{i + 2, end}
+	if n := strings.IndexByte(inside.In(text), '|'); n >= 0 {
+		link.DisplaySpan = Span{inside.Start + n + 1, end}.trimmed(text)
+		inside.End = inside.Start + len(strings.TrimSuffix(text[inside.Start:inside.Start+n], `\`))
 	}
-	link.PathSpan, link.SubpathSpan = splitTarget(text, target, strings.IndexByte(target.In(text), '#'))
+	link.PathSpan, link.SubpathSpan = splitTarget(text, inside, strings.IndexByte(inside.In(text), '#'))
 	link.Path, link.Subpath = link.PathSpan.In(text), link.SubpathSpan.In(text)
-	return link, link.Path != "" || link.Subpath != ""
+	return link, link.hasTarget()
 }
 
-// splitTarget cuts target at the "#" that is hash bytes into it; -1 means none.
-func splitTarget(text string, target Span, hash int) (path, subpath Span) {
+// splitTarget cuts inside at the "#" that is hash bytes into it; -1 means none.
+func splitTarget(text string, inside Span, hash int) (path, subpath Span) {
 	if hash < 0 {
-		path = target.trimmed(text)
+		path = inside.trimmed(text)
 		return path, Span{path.End, path.End}
 	}
-	hash += target.Start
-	return Span{target.Start, hash}.trimmed(text), Span{hash + 1, target.End}.trimmed(text)
+	hash += inside.Start
+	return Span{inside.Start, hash}.trimmed(text), Span{hash + 1, inside.End}.trimmed(text)
 }
 
 // addWikilink records link, which starts at start with its "!".
