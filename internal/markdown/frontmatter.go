@@ -167,6 +167,9 @@ func describeYAMLError(err *yaml.LoadError) string {
 	if strings.Contains(err.Message, "cannot start any token") {
 		return "a value that starts with @, ` or % needs quotes, and tabs cannot indent"
 	}
+	if strings.Contains(err.Message, "<document start>") {
+		return "this line does not continue the properties above it"
+	}
 	return strings.TrimSpace(err.Message + " " + err.ContextMsg)
 }
 

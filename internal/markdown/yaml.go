@@ -1,6 +1,9 @@
 package markdown
 
 import (
+	"errors"
+	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -35,14 +38,30 @@ func replaceUnlessASCII(replacer *strings.Replacer, s string) string {
 	return replacer.Replace(s)
 }
 
+// The library refuses the surrogate pairs by which JSON escapes an emoji. It is
+// shown a stand-in of the same size, and textOf decodes those scalars itself.
+var surrogateEscape = regexp.MustCompile(`\\u[dD][89a-fA-F][[:xdigit:]]{2}`)
+
 // load returns the root node, which is nil if there are only comments.
 func (y *yamlSource) load() (*yaml.Node, error) {
-	var document yaml.Node
-	err := yaml.Unmarshal([]byte(replaceUnlessASCII(hideBreaks, y.text[y.start:])), &document)
-	if err != nil || len(document.Content) == 0 {
+	source := replaceUnlessASCII(hideBreaks, y.text[y.start:])
+	loader, err := yaml.NewLoader(strings.NewReader(surrogateEscape.ReplaceAllLiteralString(source, `\uFFFD`)))
+	if err != nil {
 		return nil, err
 	}
-	return document.Content[0], nil
+	var first, second yaml.Node
+	if err = loader.Load(&first); err == nil {
+		err = loader.Load(&second)
+	}
+	switch {
+	case err == nil:
+		return nil, &yaml.LoadError{Message: "a second YAML document starts here", Mark: yaml.Mark{Line: second.Line}}
+	case !errors.Is(err, io.EOF):
+		return nil, err
+	case len(first.Content) == 0:
+		return nil, nil
+	}
+	return first.Content[0], nil
 }
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
@@ -181,8 +200,11 @@ func quotedScalar(text string, start int) scalar {
 
 // textOf returns the value of a scalar, sharing the note's bytes if it can.
 func (y *yamlSource) textOf(node *yaml.Node, s scalar) string {
-	if written := s.content.In(y.text); written == node.Value {
+	switch written := s.content.In(y.text); {
+	case written == node.Value:
 		return written
+	case surrogateEscape.MatchString(written):
+		return s.excerpt(y.text).text
 	}
 	return replaceUnlessASCII(revealBreaks, node.Value)
 }
