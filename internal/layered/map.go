@@ -1,0 +1,59 @@
+// Package layered has an immutable map whose small changes cost their own
+// size: a large shared base, with a small map of differences in front of it.
+package layered
+
+import (
+	"iter"
+	"maps"
+)
+
+// maxChanges bounds what each With copies. Past it the layers are merged.
+const maxChanges = 512
+
+// Map is an immutable map from strings. A nil value stands for an absent key,
+// and the zero Map is empty.
+type Map[V any] struct {
+	base    map[string]*V
+	changes map[string]*V
+}
+
+// Of returns a Map that takes ownership of entries.
+func Of[V any](entries map[string]*V) Map[V] { return Map[V]{base: entries} }
+
+// Get returns the value of key, or nil.
+func (m Map[V]) Get(key string) *V {
+	if value, changed := m.changes[key]; changed {
+		return value
+	}
+	return m.base[key]
+}
+
+// With returns m with changes applied; a nil value removes its key.
+func (m Map[V]) With(changes map[string]*V) Map[V] {
+	all := make(map[string]*V, len(m.changes)+len(changes))
+	maps.Copy(all, m.changes)
+	maps.Copy(all, changes)
+	next := Map[V]{base: m.base, changes: all}
+	if len(all) <= maxChanges {
+		return next
+	}
+	merged := make(map[string]*V, len(m.base)+len(all))
+	maps.Insert(merged, next.All())
+	return Of(merged)
+}
+
+// All yields every entry, in no particular order.
+func (m Map[V]) All() iter.Seq2[string, *V] {
+	return func(yield func(string, *V) bool) {
+		for key, value := range m.base {
+			if _, changed := m.changes[key]; !changed && !yield(key, value) {
+				return
+			}
+		}
+		for key, value := range m.changes {
+			if value != nil && !yield(key, value) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+
+	"vault-lsp/internal/layered"
+	"vault-lsp/internal/vaultpath"
+)
+
+// Files is an immutable set of vault paths, arranged for finding links' targets.
+type Files struct {
+	byName layered.Map[namesakes]
+}
+
+// namesakes are the files that share a name key. They are sorted by their
+// folder read backwards, so that those under one folder suffix are adjacent.
+type namesakes struct {
+	entries []entry
+	// suffixes remembers long candidate lists, which every link to the name would rebuild.
+	suffixes *sync.Map
+}
+
+type entry struct {
+	path     string // as on disk
+	composed string // in NFC
+	folder   string // in NFC and lower case
+}
+
+// fewNamesakes is the number up to which looking at each is faster than searching.
+const fewNamesakes = 8
+
+// NewFiles returns the set of the given vault-relative paths.
+func NewFiles(paths []string) *Files { return new(Files).With(paths, nil) }
+
+// With returns the set with some paths added and others removed.
+func (f *Files) With(added, removed []string) *Files {
+	changed := make(map[string]*namesakes, len(added)+len(removed))
+	edit := func(path string) *namesakes {
+		key := vaultpath.NameKey(path)
+		if changed[key] == nil {
+			changed[key] = &namesakes{}
+			if old := f.byName.Get(key); old != nil {
+				changed[key].entries = slices.Clone(old.entries)
+			}
+		}
+		return changed[key]
+	}
+	gone := make(map[string]bool, len(removed))
+	for _, path := range removed {
+		edit(path)
+		gone[path] = true
+	}
+	for _, group := range changed {
+		group.entries = slices.DeleteFunc(group.entries, func(e entry) bool { return gone[e.path] })
+	}
+	for _, path := range added {
+		group, composed := edit(path), vaultpath.Compose(path)
+		group.entries = append(group.entries, entry{path, composed, vaultpath.Lower(vaultpath.Dir(composed))})
+	}
+	for key, group := range changed {
+		changed[key] = group.arranged()
+	}
+	return &Files{f.byName.With(changed)}
+}
+
+// arranged makes a group that has been edited ready for use; an empty one becomes nil.
+func (n *namesakes) arranged() *namesakes {
+	if len(n.entries) == 0 {
+		return nil
+	}
+	slices.SortFunc(n.entries, func(a, b entry) int {
+		return cmp.Or(compareBackwards(a.folder, b.folder), strings.Compare(a.path, b.path))
+	})
+	n.entries = slices.Compact(n.entries)
+	if len(n.entries) > fewNamesakes {
+		n.suffixes = new(sync.Map)
+	}
+	return n
+}
+
+// match is one way of comparing a link's path with a file's.
+type match struct {
+	target     string // in NFC
+	suffix     bool   // the target may be only the end of the path
+	ignoreCase bool
+	complete   bool // the note extension is not optional
+}
+
+// find returns the paths that m accepts, in lexical order.
+func (n *namesakes) find(m match) []string {
+	if n.suffixes == nil || !m.suffix {
+		return n.collect(m)
+	}
+	if paths, known := n.suffixes.Load(m); known {
+		return paths.([]string)
+	}
+	paths := n.collect(m)
+	if len(paths) > fewNamesakes {
+		m.target = strings.Clone(m.target) // or it would keep a whole note alive
+		n.suffixes.Store(m, paths)
+	}
+	return paths
+}
+
+func (n *namesakes) collect(m match) []string {
+	if m.ignoreCase {
+		m.target = vaultpath.Lower(m.target)
+	}
+	var paths []string
+	for _, e := range n.near(m) {
+		if m.accepts(e.composed) {
+			paths = append(paths, e.path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// near narrows the group to the entries whose folder could satisfy m.
+func (n *namesakes) near(m match) []entry {
+	if len(n.entries) <= fewNamesakes {
+		return n.entries
+	}
+	folder := vaultpath.Lower(vaultpath.Dir(m.target))
+	rest := n.entries[sort.Search(len(n.entries), func(i int) bool {
+		return compareBackwards(n.entries[i].folder, folder) >= 0
+	}):]
+	return rest[:sort.Search(len(rest), func(i int) bool {
+		if m.suffix {
+			return !strings.HasSuffix(rest[i].folder, folder)
+		}
+		return rest[i].folder != folder
+	})]
+}
+
+func (m match) accepts(path string) bool {
+	if m.ignoreCase {
+		path = vaultpath.Lower(path)
+	}
+	return m.spells(path) || !m.complete && m.spells(vaultpath.TrimNoteExt(path))
+}
+
+func (m match) spells(path string) bool {
+	before, found := strings.CutSuffix(path, m.target)
+	return found && (before == "" || m.suffix && strings.HasSuffix(before, "/"))
+}
+
+func compareBackwards(a, b string) int {
+	for i, j := len(a)-1, len(b)-1; i >= 0 && j >= 0; i, j = i-1, j-1 {
+		if a[i] != b[j] {
+			return cmp.Compare(a[i], b[j])
+		}
+	}
+	return cmp.Compare(len(a), len(b))
+}

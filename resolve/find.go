@@ -1,0 +1,120 @@
+package resolve
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"vault-lsp/internal/vaultpath"
+)
+
+// Find resolves the file part of link alone, which is all that a backlink
+// depends on. The source may be "".
+func (f *Files) Find(link Link, source string, policy Policy) Verdict {
+	if link.Path == "" {
+		if source == "" {
+			return Verdict{Status: SourceRequired}
+		}
+		return Verdict{Step: Source, Path: source}
+	}
+	var storage [3]attempt
+	attempts, refusal := appendAttempts(storage[:0], link, source, policy)
+	if refusal != Resolved {
+		return Verdict{Status: refusal}
+	}
+	group := f.byName.Get(vaultpath.NameKey(link.Path))
+	if group == nil {
+		return Verdict{Status: NotFound}
+	}
+	rootRivals := policy == Obsidian && !strings.Contains(link.Path, "/") && link.Syntax != VaultPath
+	verdict := group.try(attempts, link, rootRivals, false)
+	if verdict.Status == NotFound && policy == Obsidian {
+		verdict = group.try(attempts, link, rootRivals, true)
+	}
+	return verdict
+}
+
+// attempt is one step of the rules, with the path that it looks for.
+type attempt struct {
+	step Step
+	// folder and target are kept apart so that most links need no joining.
+	folder, target string
+}
+
+// appendAttempts lists the steps for link in order, or returns why it has none.
+func appendAttempts(attempts []attempt, link Link, source string, policy Policy) ([]attempt, Status) {
+	written := vaultpath.Compose(link.Path)
+	climbs := strings.Contains(written, "..") && slices.Contains(strings.Split(written, "/"), "..")
+	anchored := strings.HasPrefix(written, "/") || link.Syntax == VaultPath
+	target := path.Clean(strings.TrimLeft(written, "/"))
+	beside := attempt{FromFolder, vaultpath.Dir(source), target}
+	if climbs && !anchored {
+		beside = attempt{FromFolder, "", path.Join(vaultpath.Compose(beside.folder), target)}
+	}
+	explicit := strings.HasPrefix(written, "./") || strings.HasPrefix(written, "../")
+	switch {
+	case vaultpath.Within(beside.target, "..") && (source != "" || anchored):
+		return nil, LeavesVault
+	case climbs && link.Syntax == Wikilink && policy != Obsidian:
+		return nil, ParentSegment
+	case explicit && !anchored && source == "":
+		return nil, SourceRequired
+	case vaultpath.Within(beside.target, ".."):
+		return nil, LeavesVault
+	case anchored:
+		return append(attempts, attempt{step: FromRoot, target: target}), Resolved
+	case explicit, climbs && link.Syntax == Wikilink:
+		return append(attempts, beside), Resolved
+	}
+	if link.Syntax == Markdown && source != "" {
+		attempts = append(attempts, beside)
+	}
+	if strings.Contains(written, "/") {
+		attempts = append(attempts, attempt{step: FromRoot, target: target})
+	}
+	if link.Syntax == Wikilink && source != "" {
+		attempts = append(attempts, beside)
+	}
+	if !climbs {
+		attempts = append(attempts, attempt{step: BySuffix, target: target})
+	}
+	return attempts, Resolved
+}
+
+// try gives the verdict of the first attempt that finds anything. With
+// rootRivals, a file in the root contests one beside the source.
+func (n *namesakes) try(attempts []attempt, link Link, rootRivals, ignoreCase bool) Verdict {
+	for _, a := range attempts {
+		if !n.mayLieIn(a.folder) {
+			continue
+		}
+		m := match{
+			target:     vaultpath.Join(vaultpath.Compose(a.folder), a.target),
+			suffix:     a.step == BySuffix,
+			ignoreCase: ignoreCase,
+			complete:   link.Syntax == VaultPath,
+		}
+		found := n.find(m)
+		if len(found) == 0 {
+			continue
+		}
+		if rootRivals && a.folder != "" {
+			found = append(found, n.find(match{target: a.target, ignoreCase: ignoreCase})...)
+			slices.Sort(found)
+		}
+		if len(found) > 1 {
+			return Verdict{Status: Ambiguous, Step: a.step, IgnoredCase: ignoreCase, Candidates: found}
+		}
+		return Verdict{Step: a.step, IgnoredCase: ignoreCase, Path: found[0]}
+	}
+	return Verdict{Status: NotFound}
+}
+
+// mayLieIn is a shortcut for the commonest link, a unique name in some other
+// folder: it rules the source's folder out without building a path.
+func (n *namesakes) mayLieIn(folder string) bool {
+	if folder == "" || len(n.entries) > 1 {
+		return true
+	}
+	return vaultpath.Within(n.entries[0].folder, vaultpath.Lower(vaultpath.Compose(folder)))
+}

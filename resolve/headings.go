@@ -1,0 +1,59 @@
+package resolve
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/vaultpath"
+)
+
+// exactSpellings are the names of a heading under the Strict policy.
+func exactSpellings(h Heading) []string {
+	spellings := []string{vaultpath.Compose(h.Text)}
+	for _, text := range [...]string{h.Text, h.Source} {
+		if !markdown.FitsInLink(text) {
+			spellings = append(spellings, vaultpath.Compose(markdown.HeadingForLink(text)))
+		}
+	}
+	return spellings
+}
+
+// looseSpellings include the source text, which is what Obsidian stores.
+func looseSpellings(h Heading) []string {
+	return []string{stripHeading(h.Text), stripHeading(h.Source)}
+}
+
+// stripHeading reduces a heading as Obsidian does before comparing.
+func stripHeading(text string) string {
+	return strings.Join(strings.FieldsFunc(lowerComposed(text), func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("!\"#$%&()*+,.:;<=>?@^`{|}~/[]\\", r)
+	}), " ")
+}
+
+func lowerComposed(text string) string { return vaultpath.Lower(vaultpath.Compose(text)) }
+
+// slugger returns a function that gives a note's headings, in order, their
+// anchors on GitHub, where repeats are numbered.
+func slugger() func(Heading) []string {
+	seen := map[string]int{}
+	return func(h Heading) []string {
+		slug := strings.Map(slugRune, lowerComposed(h.Text))
+		seen[slug]++
+		if repeat := seen[slug] - 1; repeat > 0 {
+			slug += "-" + strconv.Itoa(repeat)
+		}
+		return []string{slug}
+	}
+}
+
+func slugRune(r rune) rune {
+	switch {
+	case r == ' ':
+		return '-'
+	case r == '-', r == '_', unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number):
+		return r
+	}
+	return -1
+}
