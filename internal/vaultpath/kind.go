@@ -67,3 +67,13 @@ func Relative(folder, path string) string {
 	}
 	return climb + strings.TrimPrefix(path[len(folder):], "/")
 }
+
+// HasAncestorIn reports whether a folder above path, the root included, is in the set.
+func HasAncestorIn(path string, set map[string]bool) bool {
+	for path != "" {
+		if path = Dir(path); set[path] {
+			return true
+		}
+	}
+	return false
+}

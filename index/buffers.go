@@ -1,0 +1,67 @@
+package index
+
+import (
+	"maps"
+
+	"vault-lsp/internal/disk"
+)
+
+// Buffers is an immutable set of open documents, which stand in front of the
+// disk. The zero value is empty.
+type Buffers struct{ open map[string]buffer }
+
+type buffer struct {
+	file *file
+	// saved is the disk's stamp when the document was opened or saved, and nil
+	// once it has been edited. An unedited buffer yields to newer bytes on disk.
+	saved *disk.Stamp
+}
+
+func (b Buffers) with(path string, next buffer) Buffers {
+	open := make(map[string]buffer, len(b.open)+1)
+	maps.Copy(open, b.open)
+	open[path] = next
+	return Buffers{open}
+}
+
+// Edited returns the set with new, unsaved text for path.
+func (b Buffers) Edited(path, text string) Buffers {
+	return b.with(path, buffer{file: memoryFile(path, text)})
+}
+
+// Saved returns the set with the document at path, in the vault v, marked as
+// just opened or saved.
+func (b Buffers) Saved(v *Vault, path string) Buffers {
+	current, open := b.open[path]
+	if !open {
+		return b
+	}
+	return b.with(path, buffer{current.file, new(disk.Stat(disk.Abs(v.root, path)))})
+}
+
+// Closed returns the set without path.
+func (b Buffers) Closed(path string) Buffers {
+	open := maps.Clone(b.open)
+	delete(open, path)
+	return Buffers{open}
+}
+
+// overlay returns the buffers that a view puts in front of the files of l.
+// A pinned one that does not belong to the scope can be read but not linked to.
+func (b Buffers) overlay(l *layer, pinned func(string) bool, belongs func(string) bool) map[string]*file {
+	files := make(map[string]*file, len(b.open))
+	for path, buffer := range b.open {
+		var onDisk disk.Stamp
+		if f := l.file(path); f != nil {
+			onDisk = f.stamp
+		}
+		pin, superseded := pinned != nil && pinned(path), buffer.saved != nil && *buffer.saved != onDisk
+		switch inVault := belongs(path) && (!superseded || onDisk.Kind == disk.Regular); {
+		case inVault && (pin || !superseded):
+			files[path] = buffer.file
+		case pin:
+			files[path] = &file{path: path, origin: buffer.file, outside: true}
+		}
+	}
+	return files
+}

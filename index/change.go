@@ -1,0 +1,86 @@
+package index
+
+import (
+	"maps"
+	"slices"
+
+	"vault-lsp/internal/markdown"
+)
+
+// Change is one file of a vault as it might be.
+type Change struct {
+	Path string
+	// Text is the file's content, unless From or Remove is set.
+	Text string
+	// From names the file of the snapshot whose content it takes. That file
+	// stays unless another Change removes it.
+	From   string
+	Remove bool
+}
+
+// With returns the vault as it would be after the changes, of which a later
+// one for the same path wins. Nothing is written.
+func (s *Snapshot) With(changes []Change) *Snapshot {
+	files := make(map[string]*file, len(changes))
+	for _, change := range changes {
+		switch origin := s.top.file(change.From); {
+		case change.Remove:
+			files[change.Path] = nil
+		case origin != nil:
+			files[change.Path] = &file{path: change.Path, origin: origin, stamp: origin.stamp, outside: origin.outside}
+		default:
+			files[change.Path] = memoryFile(change.Path, change.Text)
+		}
+	}
+	changed := *s
+	changed.top = s.top.cover(files)
+	return &changed
+}
+
+// Difference is a path whose file is not the same in two snapshots.
+type Difference struct {
+	Path string
+	// AddedOrRemoved is set when only one of the two has the file.
+	AddedOrRemoved bool
+	// Before is the earlier version, if it was ever parsed.
+	Before *markdown.Note
+}
+
+// Since returns how s differs from an earlier snapshot of the same vault, in
+// lexical order. It usually costs the size of the difference, and reads nothing.
+func (s *Snapshot) Since(earlier *Snapshot) []Difference {
+	var differences []Difference
+	for _, path := range changedPaths(earlier.top, s.top) {
+		before, after := earlier.top.file(path), s.top.file(path)
+		difference := Difference{Path: path, AddedOrRemoved: isTarget(before) != isTarget(after)}
+		if before != nil {
+			if p := before.parsed.Load(); p != nil {
+				difference.Before = p.note
+			}
+		}
+		differences = append(differences, difference)
+	}
+	return differences
+}
+
+// changedPaths looks only at the layers that a and b do not share.
+func changedPaths(a, b *layer) []string {
+	stacks := map[*layer]int{}
+	for _, l := range []*layer{a, b} {
+		for ; l != nil; l = l.below {
+			stacks[l]++
+		}
+	}
+	changed := map[string]bool{}
+	for l, count := range stacks {
+		if count > 1 {
+			continue
+		}
+		for path := range l.byPath {
+			if a.file(path) != b.file(path) {
+				changed[path] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(changed))
+}

@@ -1,0 +1,200 @@
+package index
+
+import (
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io/fs"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"vault-lsp/internal/disk"
+	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/vaultpath"
+	"vault-lsp/resolve"
+)
+
+// maxNoteSize is the size above which a note is a link target but is not parsed.
+const maxNoteSize = 32 << 20
+
+// Problem is why a file or folder is left out of the vault, or not parsed.
+type Problem struct {
+	// Code is unreadable-file, file-too-large or skipped-symlink.
+	Code    string
+	Message string
+}
+
+func unreadable(format string, args ...any) *Problem {
+	return &Problem{"unreadable-file", fmt.Sprintf(format, args...)}
+}
+
+// file is one version of one file. It is read and parsed when first needed,
+// and shared by all the snapshots that hold this version.
+type file struct {
+	path string
+	// origin is where the bytes are read from, if not from path.
+	origin *file
+	stamp  disk.Stamp
+	// outside is set for what no link can name: a skipped entry, or an open
+	// document that is not part of the vault.
+	outside bool
+
+	readOnce sync.Once
+	text     string
+	problem  *Problem
+	// stale is set when the disk no longer had this version to read.
+	stale bool
+
+	parseOnce sync.Once
+	parsed    atomic.Pointer[parsed]
+}
+
+type parsed struct {
+	note *markdown.Note
+	// nameHashes holds the hash of each link's name key, or of the note's own
+	// for a link with no file part.
+	nameHashes []uint32
+	outline    atomic.Pointer[resolve.Outline]
+}
+
+var nameSeed = maphash.MakeSeed()
+
+func nameHash(path string) uint32 {
+	return uint32(maphash.String(nameSeed, vaultpath.NameKey(path)))
+}
+
+func diskFile(entry disk.Entry) *file {
+	f := &file{path: entry.Path, stamp: entry.Stamp}
+	if problem := skipReason(entry); problem != nil {
+		f.outside = true
+		f.readOnce.Do(func() { f.problem = problem })
+	}
+	return f
+}
+
+func skipReason(entry disk.Entry) *Problem {
+	switch {
+	case entry.Err != nil:
+		return unreadable("cannot be listed (%v); check its permissions", cause(entry.Err))
+	case !utf8.ValidString(entry.Path):
+		return unreadable("its path is not valid UTF-8, so no link can name it; rename it")
+	case entry.Stamp.Kind == disk.Symlink:
+		return &Problem{"skipped-symlink", "is a symlink, and symlinks are never followed; put the file itself in the vault to link to it"}
+	case entry.Stamp.Kind != disk.Regular:
+		return unreadable("is not a regular file but a pipe, socket or device; remove it or add it to the exclude setting")
+	}
+	return nil
+}
+
+// cause drops the absolute path from a system error.
+func cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
+
+func memoryFile(path, text string) *file {
+	f := &file{path: path, stamp: disk.Stamp{Size: int64(len(text))}}
+	f.readOnce.Do(func() {
+		if f.problem = f.sizeProblem(); f.problem == nil {
+			f.setText(text)
+		}
+	})
+	return f
+}
+
+// hasLinks reports whether the file is of a kind that is parsed.
+func (f *file) hasLinks() bool { return vaultpath.IsNote(f.path) || vaultpath.IsCanvas(f.path) }
+
+func (f *file) hasText() bool { return f.hasLinks() || vaultpath.IsBase(f.path) }
+
+func (f *file) read(root string) {
+	f.readOnce.Do(func() {
+		if !f.hasText() {
+			return
+		}
+		if f.origin != nil && f.origin.hasText() {
+			f.origin.read(root)
+			f.text, f.problem, f.stale = f.origin.text, f.origin.problem, f.origin.stale
+			return
+		}
+		if f.problem = f.sizeProblem(); f.problem != nil {
+			return
+		}
+		switch text, err := disk.Read(disk.Abs(root, f.onDisk().path), f.stamp); {
+		case errors.Is(err, disk.ErrChanged):
+			f.stale = true
+		case err != nil:
+			f.problem = unreadable("cannot be read (%v), so its links are unknown; check its permissions", cause(err))
+		default:
+			f.setText(text)
+		}
+	})
+}
+
+func (f *file) onDisk() *file {
+	if f.origin != nil {
+		return f.origin.onDisk()
+	}
+	return f
+}
+
+func (f *file) sizeProblem() *Problem {
+	if f.stamp.Size <= maxNoteSize || !f.hasText() {
+		return nil
+	}
+	return &Problem{"file-too-large", fmt.Sprintf(
+		"is larger than %d MiB: links to it work, but it is not parsed; split it to have its links checked", maxNoteSize>>20)}
+}
+
+func (f *file) setText(text string) {
+	if f.text = text; f.hasText() && !utf8.ValidString(text) {
+		valid := strings.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError })
+		f.problem = unreadable("is not valid UTF-8 (line %d), so its links are unknown; save it as UTF-8",
+			1+strings.Count(text[:valid], "\n"))
+	}
+}
+
+// parse returns nil for a file that has no links or could not be read.
+func (f *file) parse(root string) *parsed {
+	f.parseOnce.Do(func() {
+		if f.read(root); !f.hasLinks() || f.problem != nil || f.stale {
+			return
+		}
+		parse := markdown.Parse
+		if vaultpath.IsCanvas(f.path) {
+			parse = markdown.ParseCanvas
+		}
+		note := parse(f.text)
+		hashes := make([]uint32, len(note.Links))
+		for i := range note.Links {
+			if name := note.Links[i].Path; name != "" {
+				hashes[i] = nameHash(name)
+			} else {
+				hashes[i] = nameHash(f.path)
+			}
+		}
+		f.parsed.Store(&parsed{note: note, nameHashes: hashes})
+	})
+	return f.parsed.Load()
+}
+
+func (p *parsed) anchors() *resolve.Outline {
+	if outline := p.outline.Load(); outline != nil {
+		return outline
+	}
+	headings := make([]resolve.Heading, len(p.note.Headings))
+	for i, h := range p.note.Headings {
+		headings[i] = resolve.Heading{Level: h.Level, Text: h.Text, Source: h.TextSpan.In(p.note.Text)}
+	}
+	blocks := make([]string, len(p.note.Blocks))
+	for i, block := range p.note.Blocks {
+		blocks[i] = block.ID
+	}
+	outline := resolve.NewOutline(headings, blocks)
+	p.outline.Store(outline)
+	return outline
+}

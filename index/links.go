@@ -1,0 +1,170 @@
+package index
+
+import (
+	"slices"
+
+	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/vaultpath"
+	"vault-lsp/resolve"
+)
+
+// Reference is a link with the file that holds it.
+type Reference struct {
+	Source string
+	// Note is the parsed source, and Link one of its links.
+	Note *markdown.Note
+	Link *markdown.Link
+}
+
+// Counts reports whether a link in this place gives a backlink and gets diagnostics.
+func (s *Snapshot) Counts(link *markdown.Link) bool {
+	return link.Place == markdown.InText || link.Place == markdown.InProperty && s.policy == resolve.Obsidian
+}
+
+// Backlinks returns the links that count as backlinks of the file at path,
+// ordered by source and position.
+func (s *Snapshot) Backlinks(path string) []Reference {
+	return s.references([]string{path}, func(source string, link *markdown.Link) bool {
+		return s.Counts(link) && s.Find(source, link).Path == path
+	})
+}
+
+// Naming returns every link, wherever it stands, that has the name of one of
+// the paths: the only links whose meaning those paths can affect. They are
+// ordered by source and position.
+func (s *Snapshot) Naming(paths ...string) []Reference {
+	keys := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		keys[vaultpath.NameKey(path)] = true
+	}
+	return s.references(paths, func(source string, link *markdown.Link) bool {
+		if link.Path == "" {
+			return keys[vaultpath.NameKey(source)]
+		}
+		return keys[vaultpath.NameKey(link.Path)]
+	})
+}
+
+func (s *Snapshot) references(paths []string, keep func(source string, link *markdown.Link) bool) []Reference {
+	hashes := make([]uint32, len(paths))
+	for i, path := range paths {
+		hashes[i] = nameHash(path)
+	}
+	slices.Sort(hashes)
+	hashes = slices.Compact(hashes)
+	var sources []*file
+	for l := s.top; l != nil; l = l.below {
+		found := s.linkersIn(l, paths, hashes)
+		sources = mergeByPath(sources, slices.DeleteFunc(found, func(f *file) bool { return s.top.hides(l, f.path) }))
+	}
+	return parallel.Gather(sources, func(f *file) (found []Reference) {
+		p := s.parse(f)
+		if p == nil {
+			return nil
+		}
+		for i, hash := range p.nameHashes {
+			if _, named := slices.BinarySearch(hashes, hash); named && keep(f.path, &p.note.Links[i]) {
+				found = append(found, Reference{f.path, p.note, &p.note.Links[i]})
+			}
+		}
+		return found
+	})
+}
+
+func mergeByPath(a, b []*file) []*file {
+	merged := make([]*file, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if a[0].path < b[0].path {
+			merged, a = append(merged, a[0]), a[1:]
+		} else {
+			merged, b = append(merged, b[0]), b[1:]
+		}
+	}
+	return append(append(merged, a...), b...)
+}
+
+// linkersIn returns, in lexical order, the files of l that may link to one of the paths.
+func (s *Snapshot) linkersIn(l *layer, paths []string, hashes []uint32) []*file {
+	const mostFilters = 4
+	if !linkTable.slot(l).built.Load() && len(hashes) <= mostFilters && !l.mostlyParsed() {
+		return s.filterBytes(l, paths, hashes)
+	}
+	return linkTable.part(s, l).sources(hashes)
+}
+
+func (l *layer) mostlyParsed() bool {
+	waiting := 0
+	for _, f := range l.sorted {
+		if f.parsed.Load() == nil && f.hasLinks() {
+			waiting++
+		}
+	}
+	return waiting <= len(l.sorted)/10
+}
+
+// filterBytes spares a request that comes before the vault is parsed from
+// parsing the notes whose bytes cannot name its target.
+func (s *Snapshot) filterBytes(l *layer, paths []string, hashes []uint32) []*file {
+	filters := map[string]markdown.NameFilter{}
+	for _, path := range paths {
+		filters[vaultpath.NameKey(path)] = markdown.NewNameFilter(vaultpath.NameKey(path))
+	}
+	return parallel.Gather(l.sorted, func(f *file) []*file {
+		if f.outside || !f.hasLinks() || s.top.hides(l, f.path) {
+			return nil
+		}
+		// A note can link to itself without spelling its name.
+		may := slices.Contains(hashes, nameHash(f.path))
+		for _, filter := range filters {
+			may = may || filter.May(s.read(f).text)
+		}
+		if !may {
+			return nil
+		}
+		return []*file{f}
+	})
+}
+
+// postings says which files hold a link with a given name hash.
+type postings struct {
+	files []*file
+	// pairs are sorted, each a hash above an index into files. Unlike a map of
+	// slices, they cost the garbage collector nothing.
+	pairs []uint64
+}
+
+var linkTable = &Table[postings]{Build: func(s *Snapshot, paths []string) postings {
+	files := make([]*file, len(paths))
+	parallel.OnCores(len(paths), func(i int) {
+		files[i] = s.top.file(paths[i])
+		s.parse(files[i])
+	})
+	var pairs []uint64
+	for i, f := range files {
+		if p := f.parsed.Load(); p != nil {
+			for _, hash := range p.nameHashes {
+				pairs = append(pairs, uint64(hash)<<32|uint64(i))
+			}
+		}
+	}
+	slices.Sort(pairs)
+	return postings{files, slices.Clone(slices.Compact(pairs))}
+}}
+
+func (p postings) sources(hashes []uint32) []*file {
+	var indexes []uint32
+	for _, hash := range hashes {
+		at, _ := slices.BinarySearch(p.pairs, uint64(hash)<<32)
+		for ; at < len(p.pairs) && uint32(p.pairs[at]>>32) == hash; at++ {
+			indexes = append(indexes, uint32(p.pairs[at]))
+		}
+	}
+	slices.Sort(indexes)
+	indexes = slices.Compact(indexes)
+	files := make([]*file, len(indexes))
+	for i, index := range indexes {
+		files[i] = p.files[index]
+	}
+	return files
+}

@@ -1,0 +1,122 @@
+package index
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/sync/errgroup"
+
+	"vault-lsp/internal/disk"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/lock"
+	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/vaultpath"
+)
+
+// capture brings the vault up to date and gives s its files.
+//
+// Only listing needs the vault's lock. Reads come later, without it, and are
+// checked against the stamps that were listed.
+func (v *Vault) capture(ctx context.Context, view View, s *Snapshot) error {
+	wantsTracked := view.Scope == Tracked || view.Scope == PreferTracked
+	if v.changes.pending() || view.Checkout || wantsTracked && v.tracked.outdated(v.root) {
+		if disk.Stat(v.root).Kind != disk.Folder {
+			v.changes.touchQuietly("")
+			return missingVault(v.root)
+		}
+		if !v.options.Locked {
+			release, err := lock.Shared(ctx, v.root)
+			if err != nil {
+				return err
+			}
+			defer release()
+		}
+		var asking errgroup.Group
+		asking.Go(func() (err error) {
+			s.git, err = v.askGit(ctx, view, wantsTracked)
+			return err
+		})
+		scanError := v.scan()
+		if err := asking.Wait(); err != nil {
+			return err
+		}
+		if scanError != nil {
+			return scanError
+		}
+	}
+	s.top = v.disk
+	if view.Scope == Tracked && v.tracked.repo == nil {
+		return fault.New("NOT_A_GIT_REPOSITORY",
+			"the tracked scope needs git and a repository around %s; use the workspace scope", v.root)
+	}
+	if view.Scope == Tracked || view.Scope == PreferTracked && v.tracked.hasNote {
+		s.top, s.scope = v.trackedFiles(), Tracked
+	}
+	return nil
+}
+
+// scan lists again whatever has been touched.
+func (v *Vault) scan() error {
+	touched, late := v.changes.take()
+	if len(touched) == 0 {
+		return nil
+	}
+	began := time.Now()
+	var starts []string
+	for path := range touched {
+		if !vaultpath.HasAncestorIn(path, touched) {
+			starts = append(starts, path)
+		}
+	}
+	listing := disk.Walker{Root: v.root, Admit: admitter(v.exclude), Enter: v.changes.watchFolder}.Walk(starts...)
+	if len(listing) == 1 && listing[0].Path == "" {
+		v.changes.touchQuietly("")
+		return fault.New("OS", "the vault %s cannot be listed (%v); check its permissions", v.root, cause(listing[0].Err))
+	}
+	v.disk = v.disk.update(v.disk.differences(touched, listing))
+	if touched[""] {
+		v.changes.scannedAll(time.Since(began))
+	}
+	// Reading at once keeps a file that is written again and again from
+	// restarting the same request for ever.
+	parallel.OnCores(len(late), func(i int) {
+		if f := v.disk.file(late[i]); f != nil {
+			f.read(v.root)
+		}
+	})
+	return nil
+}
+
+// admitter returns the workspace scope's test for one more segment of a path.
+func admitter(exclude []string) func(path string) bool {
+	return func(path string) bool {
+		name := vaultpath.Base(path)
+		return !strings.HasPrefix(name, ".") && name != "node_modules" && !excludes(exclude, path)
+	}
+}
+
+// excludes reports whether a glob matches path. As in a .gitignore, a glob
+// with no slash but at its end matches a name at any depth.
+func excludes(globs []string, path string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		glob, subject := strings.TrimSuffix(glob, "/"), path
+		if !strings.Contains(glob, "/") {
+			subject = vaultpath.Base(path)
+		}
+		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+		return doublestar.MatchUnvalidated(vaultpath.Compose(glob), vaultpath.Compose(subject))
+	})
+}
+
+// throughout reports whether admit holds for path and every folder above it.
+func throughout(path string, admit func(string) bool) bool {
+	for ; path != ""; path = vaultpath.Dir(path) {
+		if !admit(path) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,177 @@
+package index
+
+import (
+	"iter"
+	"sync"
+
+	"vault-lsp/internal/disk"
+	"vault-lsp/internal/markdown"
+	"vault-lsp/resolve"
+)
+
+// Snapshot is one immutable state of a vault. Its methods are safe for
+// concurrent use, and read and parse files as they need them.
+type Snapshot struct {
+	root    string
+	top     *layer
+	policy  resolve.Policy
+	scope   Scope
+	git     Checkout
+	exclude []string
+	stale   *staleSet
+}
+
+// staleSet collects the files that a request asked for too late: the disk no
+// longer had the snapshot's version.
+type staleSet struct {
+	mutex sync.Mutex
+	files []*file
+}
+
+// Root returns the vault's absolute path, with symlinks resolved.
+func (s *Snapshot) Root() string { return s.root }
+
+// Policy returns the policy by which the snapshot resolves links.
+func (s *Snapshot) Policy() resolve.Policy { return s.policy }
+
+// Scope returns Workspace or Tracked.
+func (s *Snapshot) Scope() Scope { return s.scope }
+
+// Checkout returns the state of git, if the View asked for it.
+func (s *Snapshot) Checkout() Checkout { return s.git }
+
+// Files returns the set of link targets.
+func (s *Snapshot) Files() *resolve.Files { return s.top.names }
+
+// Has reports whether path, spelled exactly, is a file of the vault.
+func (s *Snapshot) Has(path string) bool { return isTarget(s.top.file(path)) }
+
+// Admits reports whether a file at path would belong to the workspace: it is
+// not hidden, excluded or in node_modules.
+func (s *Snapshot) Admits(path string) bool { return throughout(path, admitter(s.exclude)) }
+
+// OnDisk reports whether the text at path is the disk's, not a buffer's or a Change's.
+func (s *Snapshot) OnDisk(path string) bool {
+	f := s.top.file(path)
+	return f != nil && f.onDisk().stamp.Kind != disk.Absent
+}
+
+// Paths yields the files below folder, "" being the root, in lexical order.
+func (s *Snapshot) Paths(folder string) iter.Seq[string] { return s.paths(folder, false) }
+
+// Skipped yields what lies in the vault but is not part of it, such as
+// symlinks. Problem says why.
+func (s *Snapshot) Skipped() iter.Seq[string] { return s.paths("", true) }
+
+func (s *Snapshot) paths(folder string, outside bool) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for f := range s.top.within(folder) {
+			if f.outside == outside && !yield(f.path) {
+				return
+			}
+		}
+	}
+}
+
+// Text returns the bytes of a note, canvas or base, and "" for anything else.
+func (s *Snapshot) Text(path string) string {
+	if f := s.read(s.top.file(path)); f != nil {
+		return f.text
+	}
+	return ""
+}
+
+// Problem returns why the file at path is skipped or not parsed, or nil.
+func (s *Snapshot) Problem(path string) *Problem {
+	if f := s.read(s.top.file(path)); f != nil {
+		return f.problem
+	}
+	return nil
+}
+
+// Note returns the parsed note or canvas at path. It is nil for other files
+// and for those with a Problem.
+func (s *Snapshot) Note(path string) *markdown.Note {
+	if p := s.parse(s.top.file(path)); p != nil {
+		return p.note
+	}
+	return nil
+}
+
+// Resolver returns the resolver for this state of the vault.
+func (s *Snapshot) Resolver() resolve.Resolver {
+	return resolve.Resolver{Files: s.top.names, Policy: s.policy, Outline: s.outline}
+}
+
+// Resolve returns the meaning of a link of the note at source.
+func (s *Snapshot) Resolve(source string, link *markdown.Link) resolve.Verdict {
+	return s.Resolver().Resolve(Destination(link), source)
+}
+
+// Find is Resolve for the file part alone, and parses nothing.
+func (s *Snapshot) Find(source string, link *markdown.Link) resolve.Verdict {
+	return s.top.names.Find(Destination(link), source, s.policy)
+}
+
+// Anchor returns the span of the heading or block that a resolved link names,
+// or the zero Span if it names a whole file.
+func (s *Snapshot) Anchor(verdict resolve.Verdict) markdown.Span {
+	if depth := len(verdict.Headings); depth > 0 {
+		return s.Note(verdict.Path).Headings[verdict.Headings[depth-1]].Span
+	}
+	if verdict.Block != "" {
+		for _, block := range s.Note(verdict.Path).Blocks {
+			if block.ID == verdict.Block {
+				return block.Span
+			}
+		}
+	}
+	return markdown.Span{}
+}
+
+// Destination returns what the resolver needs of a parsed link.
+func Destination(link *markdown.Link) resolve.Link {
+	syntax := resolve.Markdown
+	switch link.Syntax {
+	case markdown.Wikilink:
+		syntax = resolve.Wikilink
+	case markdown.CanvasFile:
+		syntax = resolve.VaultPath
+	case markdown.Inline, markdown.Reference:
+	}
+	return resolve.Link{Syntax: syntax, Path: link.Path, Subpath: link.Subpath}
+}
+
+// Under returns the same files under another policy.
+func (s *Snapshot) Under(policy resolve.Policy) *Snapshot {
+	other := *s
+	other.policy = policy
+	return &other
+}
+
+func (s *Snapshot) outline(path string) *resolve.Outline {
+	if p := s.parse(s.top.file(path)); p != nil {
+		return p.anchors()
+	}
+	return nil
+}
+
+// read loads f, which may be nil, and notes whether that came too late.
+func (s *Snapshot) read(f *file) *file {
+	if f == nil {
+		return nil
+	}
+	if f.read(s.root); f.stale {
+		s.stale.mutex.Lock()
+		defer s.stale.mutex.Unlock()
+		s.stale.files = append(s.stale.files, f)
+	}
+	return f
+}
+
+func (s *Snapshot) parse(f *file) *parsed {
+	if s.read(f) == nil {
+		return nil
+	}
+	return f.parse(s.root)
+}

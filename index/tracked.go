@@ -1,0 +1,164 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"vault-lsp/internal/disk"
+	"vault-lsp/internal/git"
+	"vault-lsp/internal/vaultpath"
+)
+
+// Checkout is the state of the git repository around a vault.
+type Checkout struct {
+	// Head is "" outside git and before the first commit.
+	Head  string
+	Dirty bool
+	// Untracked is the number of notes that git neither tracks nor ignores.
+	Untracked int
+}
+
+// tracked is what the vault last learned from git.
+//
+// The list of paths is reused while git's index stays as it was. The files are
+// those of the workspace scope, so they are as fresh as the disk; HEAD and the
+// dirty flag are never reused.
+type tracked struct {
+	repo   *git.Repo // nil outside git
+	listed bool
+	// witness is the stamp of git's index, or outside git of the .git that may appear.
+	witness disk.Stamp
+	paths   map[string]bool
+	hasNote bool
+	// vendored are the tracked paths in node_modules, which the workspace leaves out.
+	vendored []string
+
+	files *layer
+	// from is the workspace that files was picked from; nil when paths has changed.
+	from *layer
+}
+
+func (t *tracked) witnessNow(root string) disk.Stamp {
+	if t.repo == nil {
+		return disk.Stat(filepath.Join(root, ".git"))
+	}
+	return disk.Stat(t.repo.IndexFile())
+}
+
+func (t *tracked) outdated(root string) bool { return !t.listed || t.witness != t.witnessNow(root) }
+
+// askGit runs beside the scan of the disk, under the vault's lock.
+func (v *Vault) askGit(ctx context.Context, view View, wantsPaths bool) (Checkout, error) {
+	t := &v.tracked
+	if !view.Checkout && (!wantsPaths || !t.outdated(v.root)) {
+		return Checkout{}, nil
+	}
+	checkout, err := v.queryGit(ctx, view.Checkout, wantsPaths)
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return checkout, err
+	case errors.Is(err, git.ErrNoRepository):
+	case view.Scope == Tracked:
+		return Checkout{}, err
+	default:
+		v.changes.warnOnce("git", "git is not used for this vault: "+err.Error())
+	}
+	*t = tracked{listed: true}
+	t.witness = t.witnessNow(v.root)
+	return Checkout{}, nil
+}
+
+func (v *Vault) queryGit(ctx context.Context, wantsCheckout, wantsPaths bool) (checkout Checkout, err error) {
+	t := &v.tracked
+	repo, err := git.Open(ctx, v.root)
+	if err != nil {
+		return Checkout{}, err
+	}
+	t.listed = t.listed && t.repo != nil
+	t.repo = repo
+	if wantsPaths && t.outdated(v.root) {
+		if err := v.listTracked(ctx); err != nil {
+			return Checkout{}, err
+		}
+	}
+	if !wantsCheckout {
+		return Checkout{}, nil
+	}
+	status, err := repo.Status(ctx)
+	checkout = Checkout{Head: status.Head, Dirty: status.Dirty}
+	for _, path := range status.Untracked {
+		if vaultpath.IsNote(path) && throughout(path, admitter(v.exclude)) {
+			checkout.Untracked++
+		}
+	}
+	return checkout, err
+}
+
+func (v *Vault) listTracked(ctx context.Context) error {
+	t := &v.tracked
+	if v.changes.watcher != nil {
+		v.changes.watcher.AddOutside(filepath.Dir(t.repo.IndexFile()))
+	}
+	witness := t.witnessNow(v.root)
+	paths, err := t.repo.Tracked(ctx)
+	if err != nil {
+		return err
+	}
+	*t = tracked{repo: t.repo, listed: true, witness: witness, paths: make(map[string]bool, len(paths)), files: t.files}
+	admit := func(path string) bool { return !excludes(v.exclude, path) }
+	for _, path := range paths {
+		if vaultpath.IsHidden(path) || len(v.exclude) > 0 && !throughout(path, admit) {
+			continue
+		}
+		t.paths[path] = true
+		t.hasNote = t.hasNote || vaultpath.IsNote(path)
+		if strings.Contains("/"+path+"/", "/node_modules/") {
+			t.vendored = append(t.vendored, path)
+		}
+	}
+	return nil
+}
+
+// trackedFiles picks the tracked files out of the workspace, keeping their parses.
+func (v *Vault) trackedFiles() *layer {
+	t := &v.tracked
+	if t.files == nil {
+		t.files = emptyLayer()
+	}
+	changes := map[string]*file{}
+	if t.from != v.disk {
+		for f := range t.files.within("") {
+			if !t.paths[f.path] {
+				changes[f.path] = nil
+			}
+		}
+		for path := range t.paths {
+			if f := v.disk.file(path); f != t.files.file(path) {
+				changes[path] = f
+			}
+		}
+	}
+	if len(t.vendored) > 0 {
+		v.pickVendored(changes)
+	}
+	t.files, t.from = t.files.update(changes), v.disk
+	return t.files
+}
+
+// pickVendored looks at each vendored file, since nothing watches them.
+func (v *Vault) pickVendored(changes map[string]*file) {
+	t := &v.tracked
+	for _, path := range t.vendored {
+		changes[path] = nil
+	}
+	visible := func(path string) bool { return !vaultpath.IsHidden(path) }
+	for _, entry := range (disk.Walker{Root: v.root, Admit: visible}).Walk(t.vendored...) {
+		if old := t.files.file(entry.Path); old != nil && old.stamp == entry.Stamp {
+			delete(changes, entry.Path)
+		} else if t.paths[entry.Path] {
+			changes[entry.Path] = diskFile(entry)
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package index
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"vault-lsp/internal/parallel"
+)
+
+// Warm parses, on all cores, whatever no request has needed yet, and calls
+// then with the snapshot, to build tables. It gives way to requests.
+// Progress is called now and then, from any goroutine, with the counts of files.
+func (v *Vault) Warm(ctx context.Context, view View, progress func(done, total int), then func(*Snapshot)) error {
+	const progressStep = 256
+	return v.read(ctx, view, func(s *Snapshot) error {
+		var waiting []*file
+		for l := s.top; l != nil; l = l.below {
+			if linkTable.slot(l).built.Load() {
+				continue
+			}
+			for _, f := range l.sorted {
+				if f.parsed.Load() == nil && f.hasLinks() {
+					waiting = append(waiting, f)
+				}
+			}
+		}
+		var done atomic.Int64
+		parallel.OnCores(len(waiting), func(i int) {
+			if ctx.Err() != nil {
+				return
+			}
+			v.activity.giveWay()
+			waiting[i].parse(v.root)
+			if count := int(done.Add(1)); count%progressStep == 1 {
+				progress(count, len(waiting))
+			}
+		})
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		linkTable.Prepare(s)
+		then(s)
+		return nil
+	})
+}
+
+// activity counts the requests under way.
+type activity struct {
+	mutex    sync.Mutex
+	requests int
+	// quiet is closed when the last request ends, and nil while there is none.
+	quiet chan struct{}
+}
+
+func (a *activity) begin() (end func()) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if a.requests++; a.requests == 1 {
+		a.quiet = make(chan struct{})
+	}
+	return func() {
+		a.mutex.Lock()
+		defer a.mutex.Unlock()
+		if a.requests--; a.requests == 0 {
+			close(a.quiet)
+			a.quiet = nil
+		}
+	}
+}
+
+// giveWay waits for the requests under way, but not for ever: an unbroken run
+// of them must not stop the parsing that would speed them up.
+func (a *activity) giveWay() {
+	const longestWait = 20 * time.Millisecond
+	a.mutex.Lock()
+	quiet := a.quiet
+	a.mutex.Unlock()
+	if quiet != nil {
+		select {
+		case <-quiet:
+		case <-time.After(longestWait):
+		}
+	}
+}
