@@ -1,0 +1,36 @@
+package settings
+
+import (
+	"maps"
+	"slices"
+)
+
+// Severity is how much a diagnostic matters.
+type Severity string
+
+// The severities. Off silences a code.
+const (
+	Error       Severity = "error"
+	Warning     Severity = "warning"
+	Information Severity = "information"
+	Hint        Severity = "hint"
+	Off         Severity = "off"
+)
+
+var defaultSeverity = map[string]Severity{
+	"ambiguous-link":      Error,
+	"broken-link":         Warning,
+	"broken-heading":      Warning,
+	"broken-block":        Warning,
+	"forbidden-link":      Warning,
+	"inexact-link":        Information,
+	"duplicate-block-id":  Warning,
+	"invalid-frontmatter": Warning,
+	"invalid-canvas":      Warning,
+	"unreadable-file":     Warning,
+	"file-too-large":      Warning,
+	"skipped-symlink":     Information,
+}
+
+// Codes returns every diagnostic code, sorted.
+func Codes() []string { return slices.Sorted(maps.Keys(defaultSeverity)) }
