@@ -18,6 +18,7 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	tuneCollector()
 	os.Exit(run(os.Args[1:]))
 }
 

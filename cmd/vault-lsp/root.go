@@ -7,12 +7,24 @@ var version = "0.1.0"
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "vault-lsp",
-		Short:         "A language server and safe editing tools for Obsidian vaults",
+		Use:   "vault-lsp",
+		Short: "A language server and safe editing tools for Obsidian vaults",
+		Long:  "A language server and safe editing tools for Obsidian vaults.\nWith no command, it serves an editor.",
+		Example: `  vault-lsp check --vault ~/Notes
+  vault-lsp resolve '[[Kiln#Firing]]'
+  vault-lsp backlinks Pottery/Kiln.md`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().String("vault", "", "the vault's `folder` (default: found from the working directory)")
+	makeServe(root)
+	root.Args = nil // so that a mistyped command gets suggestions
+	root.AddCommand(
+		serveCommand(),
+		checkCommand(),
+		resolveCommand(),
+		backlinksCommand(),
+	)
 	return root
 }

@@ -2,8 +2,11 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"unicode"
+
+	"golang.org/x/term"
 )
 
 // printable escapes control characters other than newline and tab, so that
@@ -18,4 +21,16 @@ func printable(text string) string {
 		}
 	}
 	return out.String()
+}
+
+// oneLine is printable for text that must not pass for several lines of output.
+func oneLine(text string) string { return strings.ReplaceAll(printable(text), "\n", `\n`) }
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
 }

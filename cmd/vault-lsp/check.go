@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"vault-lsp/internal/command"
+	"vault-lsp/internal/settings"
+)
+
+func checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Report broken, ambiguous and inexact links",
+		Long: "Report every diagnostic of the vault, or of the given files and folders, counted from its root.\n" +
+			"The exit status is 1 if there is any warning or error.",
+		Example: `  vault-lsp check --vault ~/Notes
+  vault-lsp check --links obsidian --format json
+  vault-lsp check --scope tracked --format github`,
+	}
+	addLinksFlag(cmd)
+	scope := addScopeFlag(cmd, "the vault's setting, else workspace")
+	format := addChoice(cmd, "format", "text", "how to print the findings", "text", "json", "github")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		env, err := openVault(cmd)
+		if err != nil {
+			return err
+		}
+		for i := range paths {
+			paths[i] = filepath.ToSlash(paths[i])
+		}
+		meter := startMeter("Checking")
+		env.Progress = meter.advance
+		result, err := command.Check.Run(cmd.Context(), env, command.CheckArgs{Paths: paths, Scope: *scope})
+		meter.stop()
+		if err != nil {
+			return err
+		}
+		return reportCheck(cmd, *format, env.Vault.Root(), result)
+	}
+	return cmd
+}
+
+func reportCheck(cmd *cobra.Command, format, root string, result command.CheckResult) error {
+	counts := map[settings.Severity]int{}
+	for _, d := range result.Diagnostics {
+		counts[d.Severity]++
+	}
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	var err error
+	switch format {
+	case "json":
+		err = printResult(cmd, result)
+	case "github":
+		writeAnnotations(out, root, result.Diagnostics)
+	default:
+		for _, d := range result.Diagnostics {
+			fmt.Fprintf(out, "%s:%d:%d: %s: %s [%s]\n", oneLine(d.Path), d.Line, d.Column, d.Severity, oneLine(d.Message), d.Code)
+		}
+		fmt.Fprintf(out, "%s, %s and %s in %s\n", plural(counts[settings.Error], "error"), plural(counts[settings.Warning], "warning"),
+			plural(counts[settings.Information]+counts[settings.Hint], "notice"), plural(result.Files, "file"))
+	}
+	if err == nil {
+		err = out.Flush()
+	}
+	if err == nil && counts[settings.Error]+counts[settings.Warning] > 0 {
+		return exitStatus(1)
+	}
+	return err
+}
+
+// GitHub's workflow commands escape more in a property than in the message.
+var (
+	escapeMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// writeAnnotations gives paths from the working directory, which in a workflow
+// is the repository's root, since the vault may be a folder of it.
+func writeAnnotations(out io.Writer, root string, diagnostics []command.Diagnostic) {
+	prefix := ""
+	if here, err := os.Getwd(); err == nil {
+		if here, err = filepath.EvalSymlinks(here); err == nil {
+			if inside, err := filepath.Rel(here, root); err == nil && inside != "." && filepath.IsLocal(inside) {
+				prefix = filepath.ToSlash(inside) + "/"
+			}
+		}
+	}
+	for _, d := range diagnostics {
+		level := string(d.Severity)
+		if d.Severity != settings.Error && d.Severity != settings.Warning {
+			level = "notice"
+		}
+		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", level,
+			printable(escapeProperty.Replace(prefix+d.Path)), d.Line, d.Column, d.Code, printable(escapeMessage.Replace(d.Message)))
+	}
+}

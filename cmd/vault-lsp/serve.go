@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"vault-lsp/internal/locate"
+	"vault-lsp/lsp"
+)
+
+func serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "serve",
+		Short:   "Run the language server on standard input and output",
+		Long:    "Run the language server on standard input and output. Editors start it this way.",
+		Example: "  vault-lsp serve\n  vault-lsp serve --links obsidian",
+	}
+	makeServe(cmd)
+	return cmd
+}
+
+// makeServe is also applied to the root command, which serves when given no other.
+func makeServe(cmd *cobra.Command) {
+	addLinksFlag(cmd)
+	cmd.Flags().Bool("stdio", false, "accepted for clients that pass it; there is no other transport")
+	rescan := cmd.Flags().Bool("rescan", false, "find outside changes by rescanning, for network drives that give no file events")
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		options := lsp.Options{Version: version, Settings: flagSettings(cmd), Rescan: *rescan}
+		if named := cmd.Flag("vault").Value.String(); named != "" {
+			if options.Vault, err = locate.ForCommandLine(named); err != nil {
+				return err
+			}
+		}
+		if isTerminal(os.Stdin) {
+			cmd.PrintErrln("vault-lsp is waiting for an editor to speak LSP here. Press Ctrl-C, and run 'vault-lsp --help' for the commands.")
+		}
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		err = lsp.Serve(ctx, os.Stdin, os.Stdout, options)
+		if errors.Is(err, lsp.ErrNoShutdown) {
+			return exitStatus(1)
+		}
+		return err
+	}
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"bufio"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"vault-lsp/index"
+	"vault-lsp/internal/command"
+	"vault-lsp/internal/locate"
+	"vault-lsp/internal/settings"
+	"vault-lsp/internal/workspace"
+)
+
+// openVault returns what the workspace commands need, for the vault that the flags choose.
+func openVault(cmd *cobra.Command) (command.Env, error) {
+	root, err := locate.ForCommandLine(cmd.Flag("vault").Value.String())
+	if err != nil {
+		return command.Env{}, err
+	}
+	vault, err := workspace.Open(root, index.Options{OnWarning: func(message string) {
+		cmd.PrintErrln("warning: " + printable(message))
+	}})
+	if err != nil {
+		return command.Env{}, err
+	}
+	vault.Override(settings.Source{Name: "flags", JSON: flagSettings(cmd)})
+	return command.Env{Vault: vault}, nil
+}
+
+// runAndPrint runs a workspace command and prints its result as JSON.
+func runAndPrint[Args, Result any](cmd *cobra.Command, c command.Typed[Args, Result], args Args) error {
+	env, err := openVault(cmd)
+	if err != nil {
+		return err
+	}
+	result, err := c.Run(cmd.Context(), env, args)
+	if err != nil {
+		return err
+	}
+	return printResult(cmd, result)
+}
+
+func printResult(cmd *cobra.Command, result any) error {
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	options := json.JoinOptions(jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	if err := json.MarshalEncode(jsontext.NewEncoder(out, options), result, options); err != nil {
+		return err
+	}
+	return out.Flush()
+}

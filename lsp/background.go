@@ -1,0 +1,101 @@
+package lsp
+
+import (
+	"maps"
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"vault-lsp/internal/diagnose"
+	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/workspace"
+)
+
+// background does for one vault what no request is waiting for: it parses
+// every note, builds the tables, and checks the closed files.
+type background struct {
+	*session
+	vault  *servedVault
+	warmed bool
+
+	// view is where the closed files were last checked, and troubled those with diagnostics.
+	view     workspace.View
+	troubled map[string]uri.URI
+}
+
+func (b *background) catchUp() error {
+	editor := b.editor.Load()
+	progress := b.newProgress("Indexing "+b.vault.name(), !b.warmed)
+	err := b.vault.Warm(b.vault.ctx, editor.view(b.vault), progress.report, func(view workspace.View) {
+		for _, f := range features() {
+			if f.prepare != nil {
+				f.prepare(view.Snapshot)
+			}
+		}
+	})
+	progress.end()
+	if b.warmed = true; err != nil {
+		return err
+	}
+	return b.checkClosedFiles(editor)
+}
+
+func (b *background) checkClosedFiles(editor *editorState) error {
+	p := &b.vault.publisher
+	var justClosed []string
+	p.closed.Range(func(path, _ any) bool {
+		p.closed.Delete(path)
+		justClosed = append(justClosed, path.(string))
+		return true
+	})
+	if !b.vault.Settings().WholeVault {
+		for _, named := range b.troubled {
+			p.pushClosed(b.session, named, nil)
+		}
+		b.view, b.troubled = workspace.View{}, nil
+		return nil
+	}
+	var view workspace.View
+	var reports []fileReport
+	err := b.vault.read(b.vault.ctx, editor.view(b.vault), func(current workspace.View) error {
+		view = current
+		paths := append(diagnose.ReachOf(b.view, view).All(slices.Collect(maps.Keys(b.troubled))), justClosed...)
+		reports = b.check(b.newLocator(editor, b.vault, view), paths)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if b.view = view; b.troubled == nil {
+		b.troubled = map[string]uri.URI{}
+	}
+	for _, report := range reports {
+		if earlier, found := b.troubled[report.path]; found && earlier != report.uri {
+			p.pushClosed(b.session, earlier, nil)
+		}
+		p.pushClosed(b.session, report.uri, report.diagnostics)
+		if b.troubled[report.path] = report.uri; len(report.diagnostics) == 0 {
+			delete(b.troubled, report.path)
+		}
+	}
+	return nil
+}
+
+type fileReport struct {
+	path        string
+	uri         uri.URI
+	diagnostics []protocol.Diagnostic
+}
+
+// check leaves out the files that neither have nor had diagnostics.
+func (b *background) check(shared *locator, paths []string) []fileReport {
+	return parallel.Gather(paths, func(path string) []fileReport {
+		l := shared.fork()
+		diagnostics := l.diagnostics(path)
+		if _, troubled := b.troubled[path]; !troubled && len(diagnostics) == 0 {
+			return nil
+		}
+		return []fileReport{{path, l.uri(path), diagnostics}}
+	})
+}

@@ -1,0 +1,36 @@
+package lsp
+
+import (
+	"context"
+	"sync"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+)
+
+// cancellations maps the id of each running call to what cancels it. The
+// library's own contexts are pooled, so they cannot outlive an early answer.
+type cancellations struct{ byID sync.Map }
+
+func (c *cancellations) begin(parent context.Context, id jsonrpc2.ID) (ctx context.Context, done func()) {
+	ctx, cancel := context.WithCancel(parent)
+	c.byID.Store(id, cancel)
+	return ctx, func() {
+		c.byID.Delete(id)
+		cancel()
+	}
+}
+
+func (c *cancellations) cancel(_ *request, params *protocol.CancelParams) error {
+	var id jsonrpc2.ID
+	switch named := params.ID.(type) {
+	case protocol.Integer:
+		id = jsonrpc2.NewNumberID(int64(named))
+	case protocol.String:
+		id = jsonrpc2.NewStringID(string(named))
+	}
+	if cancel, running := c.byID.Load(id); running {
+		cancel.(context.CancelFunc)()
+	}
+	return nil
+}

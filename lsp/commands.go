@@ -1,0 +1,107 @@
+package lsp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"vault-lsp/internal/command"
+	"vault-lsp/internal/fault"
+)
+
+func commands() feature {
+	return feature{
+		declare: func(_ *session, server *protocol.ServerCapabilities) {
+			server.ExecuteCommandProvider.Commands = commandNames()
+		},
+		calls: map[string]handler{protocol.MethodWorkspaceExecuteCommand: call(executeCommand)},
+	}
+}
+
+func commandNames() (names []string) {
+	for _, c := range command.All() {
+		names = append(names, c.Spec().Name)
+	}
+	return names
+}
+
+func executeCommand(r *request, params *protocol.ExecuteCommandParams) (any, error) {
+	at := slices.Index(commandNames(), params.Command)
+	if at < 0 {
+		return nil, fault.New(command.InvalidArgument, "unknown command %q; the commands are %s", params.Command, strings.Join(commandNames(), ", "))
+	}
+	chosen := command.All()[at]
+	argument, err := soleArgument(params)
+	if err != nil {
+		return nil, err
+	}
+	env, err := r.commandEnv(argument)
+	if err != nil {
+		return nil, err
+	}
+	if chosen.Spec().Writes {
+		r.writing.RLock()
+		defer r.writing.RUnlock()
+	}
+	return chosen.Call(r.ctx, env, argument)
+}
+
+func soleArgument(params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
+	switch {
+	case len(params.Arguments) > 1:
+		return nil, fault.New(command.InvalidArgument, "%s takes one JSON object, not %d arguments", params.Command, len(params.Arguments))
+	// Lua writes an empty table as a list.
+	case len(params.Arguments) == 0 || string(params.Arguments[0]) == "[]" || params.Arguments[0].Kind() == 'n':
+		return protocol.LSPAny("{}"), nil
+	}
+	return params.Arguments[0], nil
+}
+
+func (r *request) commandEnv(argument protocol.LSPAny) (command.Env, error) {
+	var named struct {
+		Vault string `json:"vault"`
+	}
+	if err := json.Unmarshal(argument, &named); err != nil {
+		return command.Env{}, fault.New(command.InvalidArgument, `a command takes one JSON object, whose "vault" is a path or URI: %v`, err)
+	}
+	vault, err := r.chooseVault(named.Vault)
+	if err != nil {
+		return command.Env{}, err
+	}
+	vault.awaitSettings(r.ctx)
+	return command.Env{
+		Vault:   vault.Vault,
+		Buffers: r.editor.buffers[vault],
+		// The newest state, since the user may type while a command waits for the lock.
+		Unsaved: func(path string) bool { return r.session.editor.Load().unsaved(vault, path) },
+	}, nil
+}
+
+// chooseVault returns the innermost open vault that holds the named path or URI.
+func (r *request) chooseVault(named string) (*servedVault, error) {
+	vaults := r.openVaults()
+	if named == "" && len(vaults) == 1 {
+		return vaults[0], nil
+	}
+	if parsed, err := uri.Parse(named); err == nil && strings.HasPrefix(named, "file:") {
+		named = parsed.FsPath()
+	}
+	var roots []string
+	for _, vault := range slices.Backward(vaults) {
+		if _, inside := below(vault.Root(), realPath(named)); inside && named != "" {
+			return vault, nil
+		}
+		roots = append(roots, vault.spelledRoot)
+	}
+	slices.Reverse(roots)
+	switch {
+	case len(vaults) == 0:
+		return nil, fault.New("VAULT_NOT_FOUND", "no vault is open; open its folder or one of its notes")
+	case named == "":
+		return nil, fault.New("VAULT_REQUIRED", `several vaults are open; give one as "vault": %s`, strings.Join(roots, ", ")).With("vaults", roots)
+	}
+	return nil, fault.New("VAULT_NOT_FOUND", "%s is in no open vault; those are %s", named, strings.Join(roots, ", ")).With("vaults", roots)
+}

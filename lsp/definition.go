@@ -1,0 +1,55 @@
+package lsp
+
+import (
+	"go.lsp.dev/protocol"
+
+	"vault-lsp/internal/markdown"
+	"vault-lsp/resolve"
+)
+
+func definition() feature {
+	return feature{
+		declare: func(_ *session, server *protocol.ServerCapabilities) {
+			server.DefinitionProvider = protocol.Boolean(true)
+		},
+		calls: map[string]handler{protocol.MethodTextDocumentDefinition: call(answerDefinition)},
+	}
+}
+
+func answerDefinition(r *request, params *protocol.DefinitionParams) (protocol.DefinitionResult, error) {
+	return atPosition(r, params.TextDocumentPositionParams, func(d *document, offset int) (protocol.DefinitionResult, error) {
+		link := d.linkAt(offset)
+		if link == nil {
+			return protocol.LocationSlice{}, nil
+		}
+		return r.definitions(d.rangeOf(d.path, link.Span), d.destinations(d.Resolve(d.path, link))), nil
+	})
+}
+
+// definitions uses location links where the client has them, since they make
+// the whole link clickable, not just one word of it.
+func (s *session) definitions(origin protocol.Range, targets []protocol.Location) protocol.DefinitionResult {
+	if !isSet(orZero(orZero(s.can.TextDocument).Definition).LinkSupport) {
+		return protocol.LocationSlice(targets)
+	}
+	links := make(protocol.DefinitionLinkSlice, len(targets))
+	for i, target := range targets {
+		links[i] = protocol.DefinitionLink{
+			OriginSelectionRange: &origin, TargetURI: target.URI, TargetRange: target.Range, TargetSelectionRange: target.Range,
+		}
+	}
+	return links
+}
+
+// destinations returns where a link leads: every candidate of an ambiguous
+// one, so that the editor asks, and nothing for one that does not resolve.
+func (l *locator) destinations(verdict resolve.Verdict) []protocol.Location {
+	targets := []protocol.Location{}
+	if verdict.Status == resolve.Resolved {
+		return append(targets, l.location(verdict.Path, l.Anchor(verdict)))
+	}
+	for _, candidate := range verdict.Candidates {
+		targets = append(targets, l.location(candidate, markdown.Span{}))
+	}
+	return targets
+}

@@ -1,0 +1,75 @@
+package lsp
+
+import (
+	"go.lsp.dev/protocol"
+
+	"vault-lsp/internal/diagnose"
+	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/settings"
+)
+
+func diagnostics() feature {
+	return feature{
+		declare: func(s *session, server *protocol.ServerCapabilities) {
+			if s.pullsDiagnostics() {
+				server.DiagnosticProvider = &protocol.DiagnosticOptions{InterFileDependencies: true}
+			}
+		},
+		calls:   map[string]handler{protocol.MethodTextDocumentDiagnostic: call(answerDiagnostics)},
+		prepare: diagnose.Prepare,
+	}
+}
+
+// pullsDiagnostics needs refresh too: a client that cannot be told to ask
+// again would never learn that another file mended a link.
+func (s *session) pullsDiagnostics() bool {
+	return orZero(s.can.TextDocument).Diagnostic != nil && isSet(orZero(orZero(s.can.Workspace).Diagnostics).RefreshSupport)
+}
+
+func answerDiagnostics(r *request, params *protocol.DocumentDiagnosticParams) (*protocol.FullDocumentDiagnosticReport, error) {
+	items, err := inDocument(r, params.TextDocument.URI, func(d *document) ([]protocol.Diagnostic, error) {
+		return d.diagnostics(d.path), nil
+	})
+	return &protocol.FullDocumentDiagnosticReport{Kind: "full", Items: append([]protocol.Diagnostic{}, items...)}, err
+}
+
+var severities = map[settings.Severity]protocol.DiagnosticSeverity{
+	settings.Error:       protocol.DiagnosticSeverityError,
+	settings.Warning:     protocol.DiagnosticSeverityWarning,
+	settings.Information: protocol.DiagnosticSeverityInformation,
+	settings.Hint:        protocol.DiagnosticSeverityHint,
+}
+
+// diagnostics has none for a hidden or excluded file, even if it is open.
+func (l *locator) diagnostics(path string) (converted []protocol.Diagnostic) {
+	if !l.Has(path) && !l.Admits(path) {
+		return nil
+	}
+	for _, finding := range diagnose.File(l.View, path) {
+		converted = append(converted, l.diagnostic(finding))
+	}
+	return converted
+}
+
+func (l *locator) diagnostic(f diagnose.Finding) protocol.Diagnostic {
+	// Thousands of namesakes, for each of thousands of links, would swamp the editor.
+	const mostCandidates = 200
+	converted := protocol.Diagnostic{
+		Range:    l.rangeOf(f.Path, f.Span),
+		Severity: severities[f.Severity],
+		Code:     protocol.String(f.Code),
+		Source:   protocol.NewOptional("vault-lsp"),
+		Message:  protocol.String(f.Message),
+	}
+	relate := func(path string, span markdown.Span, message string) {
+		converted.RelatedInformation = append(converted.RelatedInformation,
+			protocol.DiagnosticRelatedInformation{Location: l.location(path, span), Message: message})
+	}
+	for _, candidate := range f.Candidates[:min(len(f.Candidates), mostCandidates)] {
+		relate(candidate, markdown.Span{}, "candidate: "+candidate)
+	}
+	if f.Related != nil {
+		relate(f.Related.Path, f.Related.Span, f.Related.Message)
+	}
+	return converted
+}

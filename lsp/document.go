@@ -1,0 +1,62 @@
+package lsp
+
+import (
+	"errors"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/workspace"
+)
+
+// document is the file that a request is about, in the request's snapshot.
+type document struct {
+	*locator
+	path string
+	// note is empty, never nil, for a file that is not parsed.
+	note *markdown.Note
+}
+
+// inDocument runs answer on the named document. It may run more than once, so
+// it must only work out its result. A file in no vault gets the zero result.
+func inDocument[Result any](r *request, named uri.URI, answer func(*document) (Result, error)) (result Result, err error) {
+	at, err := r.locate(named)
+	if errors.Is(err, errNoVault) {
+		return result, nil
+	} else if err != nil {
+		return result, err
+	}
+	err = at.vault.read(r.ctx, r.editor.viewFrom(at, named), func(view workspace.View) (err error) {
+		d := &document{locator: r.newLocator(r.editor, at.vault, view), path: at.path, note: orZero(view.Note(at.path))}
+		d.spelledRoot, d.open[at.path] = at.spelledRoot, named
+		result, err = answer(d)
+		return err
+	})
+	return result, err
+}
+
+// atPosition is inDocument for a request about a position, given as a byte offset.
+func atPosition[Result any](
+	r *request, params protocol.TextDocumentPositionParams, answer func(d *document, offset int) (Result, error),
+) (Result, error) {
+	return inDocument(r, params.TextDocument.URI, func(d *document) (result Result, err error) {
+		offset, err := d.offset(d.path, params.Position)
+		if err != nil {
+			return result, err
+		}
+		return answer(d, offset)
+	})
+}
+
+// linkAt returns the link under the cursor or just before it, or nil. Where two
+// touch, the cursor is on the second; of an image inside a link, on the image.
+func (d *document) linkAt(offset int) (found *markdown.Link) {
+	for i := range d.note.Links {
+		link := &d.note.Links[i]
+		if link.Span.Touches(offset) && (found == nil || link.Span.Start >= found.Span.Start) {
+			found = link
+		}
+	}
+	return found
+}

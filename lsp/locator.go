@@ -1,0 +1,95 @@
+package lsp
+
+import (
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"vault-lsp/internal/command"
+	"vault-lsp/internal/disk"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/position"
+	"vault-lsp/internal/workspace"
+)
+
+// locator converts between a snapshot's paths and offsets and the client's
+// URIs and positions. It is not safe for concurrent use.
+type locator struct {
+	workspace.View
+	unit        position.Unit
+	spelledRoot string
+	// open holds the URIs of open documents, which the client knows by no other.
+	open map[string]uri.URI
+	// Requests mostly move between one file and a run of others.
+	recent [2]mappedFile
+}
+
+type mappedFile struct {
+	path  string
+	lines *position.Mapper
+}
+
+func (s *session) newLocator(editor *editorState, vault *servedVault, view workspace.View) *locator {
+	l := &locator{View: view, unit: s.unit, spelledRoot: vault.spelledRoot, open: map[string]uri.URI{}}
+	for _, document := range editor.documentsOf(vault) {
+		if !document.shadowed {
+			l.open[document.path] = document.uri
+		}
+	}
+	return l
+}
+
+// fork returns a locator for another goroutine.
+func (l *locator) fork() *locator {
+	return &locator{View: l.View, unit: l.unit, spelledRoot: l.spelledRoot, open: l.open}
+}
+
+func (l *locator) uri(path string) uri.URI {
+	if open, found := l.open[path]; found {
+		return open
+	}
+	return uri.File(disk.Abs(l.spelledRoot, path))
+}
+
+func (l *locator) lines(path string) *position.Mapper {
+	if l.recent[0].path != path {
+		l.recent[0], l.recent[1] = l.recent[1], l.recent[0]
+	}
+	if l.recent[0].path != path || l.recent[0].lines == nil {
+		mapper := position.InBuffer
+		if l.OnDisk(path) {
+			mapper = position.InFile
+		}
+		l.recent[0] = mappedFile{path, mapper(l.Text(path), l.unit)}
+	}
+	return l.recent[0].lines
+}
+
+func (l *locator) position(path string, offset int) protocol.Position {
+	if offset == 0 {
+		return protocol.Position{}
+	}
+	line, column := l.lines(path).Position(offset)
+	return protocol.Position{Line: uint32(line), Character: uint32(column)}
+}
+
+func (l *locator) rangeOf(path string, span markdown.Span) protocol.Range {
+	return protocol.Range{Start: l.position(path, span.Start), End: l.position(path, span.End)}
+}
+
+func (l *locator) location(path string, span markdown.Span) protocol.Location {
+	return protocol.Location{URI: l.uri(path), Range: l.rangeOf(path, span)}
+}
+
+func (l *locator) offset(path string, at protocol.Position) (int, error) {
+	lines := l.lines(path)
+	offset, ok := lines.Offset(int(at.Line), int(at.Character))
+	if ok {
+		return offset, nil
+	}
+	if problem := l.Problem(path); problem != nil {
+		return 0, nil // its text is not kept, and its diagnostic says why
+	}
+	return 0, fault.New(command.InvalidArgument,
+		"line %d is past the end of %s, which has %d; open the document again if it is out of step", int(at.Line)+1, path, lines.Lines())
+}

@@ -1,0 +1,113 @@
+// Package lsp is the language server. It speaks the protocol and converts
+// positions; what things mean is decided in the packages below it.
+package lsp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"vault-lsp/index"
+	"vault-lsp/internal/position"
+)
+
+// Options configure a server.
+type Options struct {
+	// Version is reported to the client.
+	Version string
+	// Vault, if set, is a folder to serve besides the client's workspace folders.
+	Vault string
+	// Settings is a JSON object that overrides the vaults' and the client's settings.
+	Settings []byte
+	// Rescan finds outside changes by listing vaults again, for file systems
+	// that give no events.
+	Rescan bool
+}
+
+// ErrNoShutdown is returned when the client said exit without shutdown.
+var ErrNoShutdown = errors.New("the client said exit without shutdown")
+
+// Serve speaks LSP on in and out until the client says exit, in closes or ctx
+// ends. It lets a command that is writing to a vault finish first.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	s := &session{options: options, ctx: ctx, stop: stop, vaults: map[string]*servedVault{}}
+	s.editor.Store(&editorState{buffers: map[*servedVault]index.Buffers{}})
+	s.conn = jsonrpc2.NewConn(newStream(in, out, func() { stop(nil) }), jsonrpc2.WithCodec(codec{}))
+	s.client = protocol.ClientDispatcher(s.conn)
+	s.conn.Go(ctx, s.handler())
+	select {
+	case <-ctx.Done():
+	case <-s.conn.Done():
+		stop(nil)
+	}
+	s.writing.Lock()
+	s.closeVaults(func(*servedVault) bool { return true })
+	if cause := context.Cause(ctx); errors.Is(cause, ErrNoShutdown) {
+		return cause
+	}
+	return nil
+}
+
+// session is one client's connection.
+type session struct {
+	options Options
+	// ctx ends with the session.
+	ctx    context.Context
+	stop   context.CancelCauseFunc
+	conn   jsonrpc2.Conn
+	client protocol.Client
+
+	// phase is touched only in wire order.
+	phase phase
+	// These are set by initialize and never changed.
+	can            protocol.ClientCapabilities
+	unit           position.Unit
+	initialOptions []byte
+
+	// editor is replaced, in wire order, by each notification that changes it.
+	editor atomic.Pointer[editorState]
+	// writing is held shared by each command that writes.
+	writing sync.RWMutex
+
+	mutex sync.Mutex
+	// vaults is keyed by the root with symlinks resolved.
+	vaults map[string]*servedVault
+	// pushedSettings is the section that the client last sent unasked.
+	pushedSettings []byte
+}
+
+// tell shows a message to the user without waiting for the client.
+func (s *session) tell(kind protocol.MessageType, message string) {
+	go func() {
+		_ = s.client.ShowMessage(s.ctx, &protocol.ShowMessageParams{Type: kind, Message: "vault-lsp: " + plainMessage(message)})
+	}()
+}
+
+// log writes to the client's log, for what the user did not ask about.
+func (s *session) log(message string) {
+	go func() {
+		_ = s.client.LogMessage(s.ctx, &protocol.LogMessageParams{Type: protocol.MessageTypeError, Message: message})
+	}()
+}
+
+// plainMessage breaks the link syntax that VS Code makes clickable in
+// notifications, since messages quote file names and settings.
+func plainMessage(message string) string { return strings.ReplaceAll(message, "](", "] (") }
+
+func isSet(flag *bool) bool { return flag != nil && *flag }
+
+// orZero lets a chain of optional capabilities be read without nil checks.
+func orZero[T any](value *T) *T {
+	if value == nil {
+		return new(T)
+	}
+	return value
+}

@@ -1,0 +1,133 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"vault-lsp/index"
+	"vault-lsp/internal/workspace"
+)
+
+// servedVault is an open vault with the work that the server does for it unasked.
+type servedVault struct {
+	*workspace.Vault
+	// spelledRoot is the root as the client first named it, symlinks and all.
+	spelledRoot string
+	// ctx ends when the vault is closed.
+	ctx  context.Context
+	stop context.CancelFunc
+	// configured is closed once the client's settings for the vault have arrived.
+	configured atomic.Pointer[chan struct{}]
+
+	// One signal for each loop: an edit is checked at once, while disk events
+	// come in bursts and are worth a short wait.
+	edited, diskChanged, behind signal
+	publisher                   publisher
+}
+
+func (v *servedVault) name() string { return filepath.Base(v.spelledRoot) }
+
+// signal wakes a loop. Any number of raises while it is busy count as one.
+type signal chan struct{}
+
+func (s signal) raise() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
+// openVault returns the vault at root, which it opens if it is not open yet.
+func (s *session) openVault(root string) (*servedVault, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if vault := s.vaults[realPath(root)]; vault != nil {
+		return vault, nil
+	}
+	if err := s.ctx.Err(); err != nil {
+		return nil, err
+	}
+	vault := &servedVault{spelledRoot: root, edited: make(signal, 1), diskChanged: make(signal, 1), behind: make(signal, 1)}
+	options := index.Options{
+		Watch:     index.Events,
+		Notified:  s.wantsFileEvents(),
+		OnChange:  vault.diskChanged.raise,
+		OnWarning: func(message string) { s.tell(protocol.MessageTypeWarning, vault.name()+": "+message) },
+	}
+	if s.options.Rescan {
+		options.Watch = index.Rescan
+	}
+	var err error
+	if vault.Vault, err = workspace.Open(root, options); err != nil {
+		return nil, err
+	}
+	vault.ctx, vault.stop = context.WithCancel(s.ctx)
+	s.vaults[vault.Root()] = vault
+	s.configure(vault, s.pushedSettings)
+
+	const diskDelay, backgroundDelay = 20 * time.Millisecond, 50 * time.Millisecond
+	background := &background{session: s, vault: vault}
+	go s.repeat(vault, vault.diskChanged, diskDelay, func() error { vault.edited.raise(); return nil })
+	go s.repeat(vault, vault.edited, 0, func() error { defer vault.behind.raise(); return s.checkOpenDocuments(vault) })
+	go s.repeat(vault, vault.behind, backgroundDelay, background.catchUp)
+	vault.edited.raise()
+	return vault, nil
+}
+
+// repeat runs work after each raise of wake, until the vault is closed.
+func (s *session) repeat(vault *servedVault, wake signal, delay time.Duration, work func() error) {
+	var lastFailure string
+	report := func(err error) {
+		if vault.ctx.Err() == nil && err.Error() != lastFailure {
+			lastFailure = err.Error()
+			s.tell(protocol.MessageTypeError, lastFailure)
+		}
+	}
+	for {
+		select {
+		case <-vault.ctx.Done():
+			return
+		case <-wake:
+		}
+		time.Sleep(delay)
+		func() {
+			defer s.survive(report)
+			if err := work(); err != nil {
+				report(err)
+			}
+		}()
+	}
+}
+
+// openVaults returns the open vaults, ordered by root.
+func (s *session) openVaults() []*servedVault {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.SortedFunc(maps.Values(s.vaults), func(a, b *servedVault) int { return cmp.Compare(a.Root(), b.Root()) })
+}
+
+func (s *session) closeVaults(unwanted func(*servedVault) bool) {
+	for _, vault := range slices.DeleteFunc(s.openVaults(), func(v *servedVault) bool { return !unwanted(v) }) {
+		s.mutex.Lock()
+		delete(s.vaults, vault.Root())
+		s.mutex.Unlock()
+		vault.stop()
+		vault.Index.Close()
+		if s.ctx.Err() == nil {
+			go vault.publisher.withdrawAll(s)
+		}
+	}
+}
+
+// read is Vault.Read once the client's settings are in.
+func (v *servedVault) read(ctx context.Context, want index.View, do func(workspace.View) error) error {
+	v.awaitSettings(ctx)
+	return v.Read(ctx, want, do)
+}
