@@ -24,7 +24,7 @@ func main() {
 
 func run(args []string) int {
 	root := rootCommand()
-	root.SetArgs(args)
+	root.SetArgs(expandFlagPrefixes(root, args))
 	started := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	failed, err := root.ExecuteC()

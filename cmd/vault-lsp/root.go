@@ -25,6 +25,7 @@ func rootCommand() *cobra.Command {
 		checkCommand(),
 		resolveCommand(),
 		backlinksCommand(),
+		transactionCommand(),
 	)
 	return root
 }

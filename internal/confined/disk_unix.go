@@ -233,6 +233,9 @@ func (d *disk) Mount(folder string) (MountID, error) {
 	err := d.inParent(folder, func(parent int, name string) error {
 		var stat unix.Stat_t
 		err := unix.Fstatat(parent, name, &stat, unix.AT_SYMLINK_NOFOLLOW)
+		if err == nil && infoOf(&stat).Kind != Folder {
+			return ErrNotFolder
+		}
 		id = MountID{Device: infoOf(&stat).Device, Mount: mountNumber(parent, name)}
 		return err
 	})

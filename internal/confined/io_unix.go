@@ -103,7 +103,10 @@ func (d *disk) Remove(path string) error {
 
 func (d *disk) RemoveFolder(path string) error {
 	return pathError("remove", path, d.inParent(path, func(parent int, name string) error {
-		return unix.Unlinkat(parent, name, unix.AT_REMOVEDIR)
+		if err := unix.Unlinkat(parent, name, unix.AT_REMOVEDIR); !errors.Is(err, unix.ENOTDIR) {
+			return err
+		}
+		return ErrNotFolder
 	}))
 }
 

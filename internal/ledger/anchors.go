@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"vault-lsp/internal/fault"
+	"vault-lsp/internal/plaintext"
 	"vault-lsp/internal/vaultpath"
 )
 
@@ -68,7 +69,7 @@ func scanPage(text string) *page {
 	for _, line := range dropFences(dropFrontmatter(lines(text))) {
 		line = blankInlineCode(line)
 		if match := headingPattern.FindStringSubmatch(line); match != nil {
-			p.headings[vaultpath.Fold(trim(strings.TrimRight(trim(match[1]), "#")))] = true
+			p.headings[vaultpath.Fold(plaintext.Trim(strings.TrimRight(plaintext.Trim(match[1]), "#")))] = true
 		}
 		if !strings.Contains(line, "^") {
 			continue
@@ -91,7 +92,7 @@ func blank(text string) string {
 }
 
 func dropFrontmatter(lines []string) []string {
-	isRule := func(line string) bool { return trim(line) == "---" }
+	isRule := func(line string) bool { return plaintext.Trim(line) == "---" }
 	if len(lines) == 0 || !isRule(lines[0]) {
 		return lines
 	}

@@ -1,6 +1,10 @@
 package ledger
 
-import "slices"
+import (
+	"slices"
+
+	"vault-lsp/internal/plaintext"
+)
 
 // evidence is the known sources that a claim cites, by their relation to it.
 type evidence struct {
@@ -19,7 +23,7 @@ func checkClaim(id string, record field, sources map[string]*source) {
 	highRisk := record.get("risk").oneOf("normal", "high") == "high"
 	reviewed := record.optional("reviewed_at").date()
 	record.get("reviewed_at").notInFuture(reviewed)
-	explained := trim(record.optional("notes").text()) != ""
+	explained := plaintext.Trim(record.optional("notes").text()) != ""
 	cited := checkEvidence(record.get("evidence"), sources)
 
 	switch record.get("assessment").oneOf("accepted", "provisional", "contested", "unsupported", "deprecated") {
@@ -40,7 +44,7 @@ func checkLocation(location field) {
 		return
 	}
 	place, anchor := location.get("path"), location.optional("anchor")
-	path, name := place.wikiPath(), trim(anchor.text())
+	path, name := place.wikiPath(), plaintext.Trim(anchor.text())
 	if path == "" || place.lookUp(path, true) == "" || name == "" {
 		return
 	}

@@ -14,6 +14,7 @@ import (
 
 	"vault-lsp/internal/canonjson"
 	"vault-lsp/internal/fault"
+	"vault-lsp/internal/plaintext"
 	"vault-lsp/internal/vaultpath"
 )
 
@@ -103,7 +104,7 @@ func (f field) text() string {
 }
 
 func (f field) nonBlank() string {
-	return f.textThat(func(text string) bool { return trim(text) != "" }, "text that is not blank")
+	return f.textThat(func(text string) bool { return plaintext.Trim(text) != "" }, "text that is not blank")
 }
 
 func (f field) oneOf(choices ...string) string {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"vault-lsp/internal/plaintext"
 	"vault-lsp/internal/vaultpath"
 )
 
@@ -126,7 +127,7 @@ func traits(from origin, hash, independenceKey string) []string {
 		shared = append(shared, "hash "+hash)
 	}
 	if independenceKey != "" {
-		shared = append(shared, "key "+vaultpath.Key(norm.NFC.String(trim(independenceKey))))
+		shared = append(shared, "key "+vaultpath.Key(norm.NFC.String(plaintext.Trim(independenceKey))))
 	}
 	return shared
 }

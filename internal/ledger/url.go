@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"vault-lsp/internal/plaintext"
 	"vault-lsp/internal/vaultpath"
 )
 
@@ -36,7 +37,7 @@ func canonicalURL(locator string) (string, error) {
 	if strings.ToLower(scheme) != "https" {
 		return "", errors.New("must start with https://")
 	}
-	if strings.ContainsFunc(rest, func(r rune) bool { return r == '#' || r == '\\' || isControl(r) || isSpace(r) }) {
+	if strings.ContainsFunc(rest, func(r rune) bool { return r == '#' || r == '\\' || isControl(r) || plaintext.IsSpace(r) }) {
 		return "", errors.New("must have no fragment, backslash, white space or control character")
 	}
 	rest, rawQuery, hasQuery := strings.Cut(rest, "?")

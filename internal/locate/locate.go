@@ -20,12 +20,12 @@ const vaultVariable = "CLAUDE_OBSIDIAN_VAULT"
 // nearest workspace file, the nearest wiki vault, the nearest .obsidian folder.
 func ForCommandLine(flagValue string) (root string, err error) {
 	if flagValue != "" {
-		return resolve(expandHome(flagValue))
+		return Resolve(expandHome(flagValue))
 	}
 	if named := os.Getenv(vaultVariable); named != "" {
-		return resolve(expandHome(named))
+		return Resolve(expandHome(named))
 	}
-	here, err := resolve(".")
+	here, err := Resolve(".")
 	if err != nil {
 		return "", err
 	}
@@ -34,7 +34,7 @@ func ForCommandLine(flagValue string) (root string, err error) {
 		if err != nil {
 			return "", err
 		}
-		return resolve(named)
+		return Resolve(named)
 	}
 	for _, isVault := range []func(string) bool{isWikiVault, isObsidianVault} {
 		if folder, ok := nearest(here, isVault); ok {
@@ -92,8 +92,9 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// resolve follows symlinks before it drops any "..", as the system would.
-func resolve(path string) (string, error) {
+// Resolve returns the root of the vault at path: absolute and free of symlinks,
+// which it follows before it drops any "..", as the system would.
+func Resolve(path string) (string, error) {
 	if !filepath.IsAbs(path) && filepath.Separator == '/' {
 		here, err := os.Getwd()
 		if err != nil {

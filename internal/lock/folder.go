@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,6 +28,18 @@ const (
 	ownerSchema   = "claude-obsidian.mutation-lock.v1"
 	maxOwnerBytes = 64 << 10
 )
+
+// IsLeftOver reports whether a lock folder exists, in its place or set aside.
+// To the holder of the flock, that is a sign of a crash or of another host.
+func IsLeftOver(fsys confined.FS) (bool, error) {
+	names, err := fsys.List(metaFolder)
+	if confined.IsAbsent(err) {
+		return false, nil
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
+		return metaFolder+"/"+name == Folder || strings.HasPrefix(metaFolder+"/"+name, asidePrefix)
+	}), err
+}
 
 // Own takes the lock folder, making .vault-meta if need be. It takes over at
 // once from an owner on this host that has died. A second call does nothing.

@@ -1,0 +1,188 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"vault-lsp/internal/canonjson"
+	"vault-lsp/internal/locate"
+	"vault-lsp/internal/lock"
+	"vault-lsp/txn"
+)
+
+func transactionCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "transaction",
+		Short: "Change many files at once: all of them or none",
+		Long: `Change many files at once: all of them or none, whatever crashes.
+
+Exit status: 0 done; 2 refused; 75 a file changed or the vault is busy, so try
+again; 3 the stored state needs attention; 1 the lock or the vault was disturbed.`,
+		Example: `  vault-lsp transaction inspect bundle.json
+  vault-lsp transaction apply bundle.json --approved-plan-sha256 HASH
+  vault-lsp transaction list`,
+		// With no run function, cobra would take a mistyped verb for success.
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("name a command, such as inspect or apply")
+			}
+			return errors.New("unknown command " + strconv.Quote(args[0]))
+		},
+		Run: func(*cobra.Command, []string) {},
+	}
+	command.AddCommand(inspectCommand(), applyCommand(), recoverCommand(), listCommand(), pruneCommand())
+	return command
+}
+
+// onVault returns a run function that opens the chosen vault for transactions,
+// and prints the document that do returns.
+func onVault(do func(cmd *cobra.Command, vault *txn.Vault, args []string) (any, error)) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		root, err := locate.ForCommandLine(cmd.Flag("vault").Value.String())
+		if err != nil {
+			return err
+		}
+		vault, err := txn.Open(root)
+		if err != nil {
+			return err
+		}
+		document, err := do(cmd, vault, args)
+		if err != nil {
+			return err
+		}
+		return canonjson.WritePretty(cmd.OutOrStdout(), document)
+	}
+}
+
+func inspectCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "inspect BUNDLE",
+		Short:   "Check a bundle and print its plan, without writing",
+		Example: `  vault-lsp transaction inspect bundle.json --vault ~/Notes`,
+		Args:    cobra.ExactArgs(1),
+		RunE: onVault(func(_ *cobra.Command, vault *txn.Vault, args []string) (any, error) {
+			bundle, err := txn.LoadBundle(args[0])
+			if err != nil {
+				return nil, err
+			}
+			return vault.Inspect(bundle)
+		}),
+	}
+}
+
+func applyCommand() *cobra.Command {
+	var options txn.ApplyOptions
+	command := &cobra.Command{
+		Use:   "apply BUNDLE",
+		Short: "Apply a bundle whose plan you have approved",
+		Long:  "Apply a bundle whose plan you have approved.\nAfter a crash, run the same command again.",
+		Example: `  hash=$(vault-lsp transaction inspect bundle.json | jq -r .approval_sha256)
+  vault-lsp transaction apply bundle.json --approved-plan-sha256 "$hash"`,
+		Args: cobra.ExactArgs(1),
+		RunE: onVault(func(cmd *cobra.Command, vault *txn.Vault, args []string) (any, error) {
+			// A missing approval is reported first, by Apply.
+			bundle, err := txn.LoadBundle(args[0])
+			if err != nil && options.Approval != "" {
+				return nil, err
+			}
+			return vault.Apply(cmd.Context(), bundle, options)
+		}),
+	}
+	command.Flags().StringVar(&options.Approval, "approved-plan-sha256", "", "the approval_sha256 `hash` that inspect printed")
+	command.Flags().Var(new(span), "stale-after", "accepted for compatibility; age alone never breaks a lock")
+	addTimeoutFlag(command, &options.Timeout)
+	return command
+}
+
+func recoverCommand() *cobra.Command {
+	var options txn.RecoverOptions
+	command := &cobra.Command{
+		Use:   "recover",
+		Short: "Roll back or finish the operations that a crash interrupted",
+		Example: `  vault-lsp transaction recover
+  vault-lsp transaction recover --keep-changed`,
+		Args: cobra.NoArgs,
+		RunE: onVault(func(cmd *cobra.Command, vault *txn.Vault, _ []string) (any, error) {
+			return vault.Recover(cmd.Context(), options)
+		}),
+	}
+	flags := command.Flags()
+	flags.BoolVar(&options.KeepChanged, "keep-changed", false, "keep files that were edited after the crash, and close the operation")
+	flags.BoolVar(&options.ForceStaleLock, "force-stale-lock", false, "break a leftover lock whose owner cannot be shown to be dead")
+	flags.Var((*span)(&options.StaleAfter), "stale-after", "force only a lock that is at least this old")
+	addTimeoutFlag(command, &options.Timeout)
+	return command
+}
+
+func listCommand() *cobra.Command {
+	var offset, limit uint
+	command := &cobra.Command{
+		Use:   "list",
+		Short: "List past operations, newest first",
+		Example: `  vault-lsp transaction list
+  vault-lsp transaction list --offset 50 --limit 50`,
+		Args: cobra.NoArgs,
+		RunE: onVault(func(cmd *cobra.Command, vault *txn.Vault, _ []string) (any, error) {
+			return vault.List(cmd.Context(), int(offset), int(limit))
+		}),
+	}
+	command.Flags().UintVar(&offset, "offset", 0, "skip this `many` of the newest")
+	command.Flags().UintVar(&limit, "limit", 50, "list at most this `many`, or all for 0")
+	return command
+}
+
+func pruneCommand() *cobra.Command {
+	var options txn.PruneOptions
+	command := &cobra.Command{
+		Use:   "prune --older-than AGE",
+		Short: "Remove the records and backups of old operations",
+		Long: `Remove the records and backups of old operations, which can then no longer be
+undone. Unfinished ones, and those with a pending checkpoint, stay.`,
+		Example: `  vault-lsp transaction prune --older-than 90d --dry-run
+  vault-lsp transaction prune --older-than 12h`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			return errors.Join(cobra.NoArgs(cmd, args), cmd.ValidateRequiredFlags())
+		},
+		RunE: onVault(func(cmd *cobra.Command, vault *txn.Vault, _ []string) (any, error) {
+			return vault.Prune(cmd.Context(), options)
+		}),
+	}
+	command.Flags().Var((*span)(&options.OlderThan), "older-than", "the least age to remove, such as 90d or 12h")
+	cobra.CheckErr(command.MarkFlagRequired("older-than"))
+	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "only print what would be removed")
+	addTimeoutFlag(command, &options.Timeout)
+	return command
+}
+
+func addTimeoutFlag(command *cobra.Command, timeout *time.Duration) {
+	*timeout = lock.DefaultTimeout
+	command.Flags().Var((*span)(timeout), "timeout", "how long to wait for the vault's lock")
+}
+
+// span is a flag that takes seconds, or a number with a unit.
+type span time.Duration
+
+func (s *span) Type() string { return "seconds" }
+
+func (s *span) String() string { return strconv.FormatFloat(time.Duration(*s).Seconds(), 'f', -1, 64) }
+
+func (s *span) Set(text string) error {
+	unit := time.Second
+	for suffix, length := range map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": 24 * time.Hour} {
+		if strings.HasSuffix(text, suffix) {
+			unit = length
+		}
+	}
+	number, err := strconv.ParseFloat(strings.TrimRight(text, "smhd"), 64)
+	if err != nil || math.IsNaN(number) || number < 0 || len(text)-len(strings.TrimRight(text, "smhd")) > 1 {
+		return errors.New("give seconds, or a number with s, m, h or d")
+	}
+	// Zero would ask the engine for its default.
+	*s = span(max(min(number*float64(unit), math.MaxInt64/2), 1))
+	return nil
+}

@@ -1,0 +1,177 @@
+package txn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"time"
+
+	"vault-lsp/internal/canonjson"
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/lock"
+	"vault-lsp/internal/opstore"
+	"vault-lsp/txn/internal/journal"
+)
+
+// ApplyOptions are the terms of one Apply.
+type ApplyOptions struct {
+	// Approval is the ApprovalSHA256 of the plan that the user has seen.
+	Approval string
+	// Timeout is how long to wait for the lock. Zero means ten seconds.
+	Timeout time.Duration
+	// Veto, if set, gets the paths that are about to change, under the lock.
+	// Its error ends the apply with nothing written. A replay does not call it.
+	Veto func(paths []string) error
+}
+
+// Result is the record of a finished operation. Its JSON form is the result
+// document: the fields of the plan that say what changed, and a status.
+type Result struct {
+	opstore.Result
+	// Kept describes files that another program wrote at the last moment, and
+	// that were saved aside. It is nearly always empty.
+	Kept []string `json:"kept,omitempty"`
+}
+
+// Apply makes all of bundle's writes, or none. It first recovers any
+// interrupted operation. Applying a bundle again returns the same result and
+// writes nothing. ctx can end only the wait for the lock.
+func (v *Vault) Apply(ctx context.Context, bundle *Bundle, options ApplyOptions) (*Result, error) {
+	return using(v, func(fsys confined.FS) (*Result, error) {
+		if err := confined.CheckWritable(); err != nil {
+			return nil, err
+		}
+		if options.Approval == "" {
+			return nil, fault.New("PLAN_APPROVAL_REQUIRED", "inspect the bundle first, and pass the approval_sha256 of its plan")
+		}
+		if err := checkVault(fsys, bundle); err != nil {
+			return nil, err
+		}
+		a := applier{fsys: fsys, bundle: bundle, ApplyOptions: options}
+		result, err := locked(ctx, fsys, lock.Options{Timeout: options.Timeout}, a.run)
+		if err != nil && fault.From(err).Code == "LOCK_TIMEOUT" {
+			return nil, cmp.Or(a.lastingRefusal(), err)
+		}
+		return result, err
+	})
+}
+
+// locked runs do under the flock. do takes the lock folder if it writes.
+func locked[T any](ctx context.Context, fsys confined.FS, options lock.Options, do func(context.Context, *lock.Writer) (T, error)) (value T, err error) {
+	options.Timeout = cmp.Or(options.Timeout, lock.DefaultTimeout)
+	writer, err := lock.Acquire(ctx, fsys, options)
+	if err != nil {
+		return value, err
+	}
+	defer func() { err = cmp.Or(err, writer.Release()) }()
+	return do(ctx, writer)
+}
+
+type applier struct {
+	fsys   confined.FS
+	bundle *Bundle
+	ApplyOptions
+}
+
+func (a applier) run(ctx context.Context, writer *lock.Writer) (*Result, error) {
+	recovered, err := recoverFirst(ctx, a.fsys, writer)
+	if err != nil {
+		return nil, err
+	}
+	if stored, err := a.replay(); err != nil {
+		return nil, err
+	} else if stored != nil {
+		return &Result{Result: *stored, Kept: recovered.Kept}, nil
+	}
+	planned, err := a.approvedPlan()
+	if err != nil {
+		return nil, err
+	}
+	result := planned.record.Result()
+	if a.Veto != nil {
+		if err := a.Veto(result.ChangedPaths); err != nil {
+			return nil, err
+		}
+	}
+	expanded, err := canonjson.Pretty(planned.document)
+	if err != nil {
+		return nil, err
+	}
+	if err := writer.Own(ctx); err != nil {
+		return nil, err
+	}
+	kept, err := journal.Apply(a.fsys, a.bundle.op, &planned.record, planned.payloads, expanded)
+	return &Result{Result: *result, Kept: append(recovered.Kept, kept...)}, err
+}
+
+// recoverFirst settles what a crash has left. If there is nothing, it leaves
+// the lock folder untaken, so that a refused bundle creates nothing.
+func recoverFirst(ctx context.Context, fsys confined.FS, writer *lock.Writer) (journal.Outcome, error) {
+	depth := journal.Quick
+	if leftover, err := lock.IsLeftOver(fsys); err != nil {
+		return journal.Outcome{}, err
+	} else if leftover {
+		if err := writer.Own(ctx); err != nil {
+			return journal.Outcome{}, err
+		}
+		if writer.TookOver() {
+			depth = journal.AfterCrash
+		}
+	}
+	survey, err := journal.Look(fsys, depth)
+	if err != nil || survey.IsEmpty() {
+		return journal.Outcome{}, err
+	}
+	if err := writer.Own(ctx); err != nil {
+		return journal.Outcome{}, err
+	}
+	return survey.Recover(fsys, false)
+}
+
+var errPlanChanged = fault.New("PLAN_CHANGED", "the approval is not that of this bundle in this vault as it is now; inspect again and review the new plan")
+
+func (a applier) approvedPlan() (*planner, error) {
+	planned, err := makePlan(a.fsys, a.bundle)
+	if err == nil && planned.record.ApprovalSHA256 != a.Approval {
+		return nil, errPlanChanged
+	}
+	return planned, err
+}
+
+// lastingRefusal returns a fault of the bundle itself, which is worth more to
+// the user than the news that the vault is busy.
+func (a applier) lastingRefusal() error {
+	if _, begun, err := opstore.Find(a.fsys, a.bundle.ID()); begun || err != nil {
+		return nil
+	}
+	if _, err := a.approvedPlan(); err != nil && fault.From(err).Exit == fault.ExitUsage {
+		return err
+	}
+	return nil
+}
+
+// replay returns the stored result of the bundle, or nil if it has none.
+func (a applier) replay() (*opstore.Result, error) {
+	op, found, err := opstore.Find(a.fsys, a.bundle.ID())
+	if !found {
+		return nil, err
+	}
+	stored, err := op.Result(a.fsys)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case stored.BundleSHA256 != a.bundle.hash:
+		return nil, journal.Conflict("OPERATION_ID_REUSED", "the operation %s was already applied with another bundle; choose a new operation_id", op.ID)
+	case stored.ApprovalSHA256 != a.Approval:
+		return nil, errPlanChanged
+	}
+	path, _, err := journal.Drift(a.fsys, stored)
+	if path != "" {
+		return nil, journal.Conflict("OPERATION_RESULT_DRIFT", "the operation %s was already applied, and %q has changed since; build a new bundle", op.ID, path)
+	}
+	return stored, err
+}

@@ -1,0 +1,166 @@
+package txn
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"vault-lsp/internal/canonjson"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/opstore"
+	"vault-lsp/txn/internal/authority"
+)
+
+const (
+	v1Schema     = "claude-obsidian.transaction.v1"
+	nativeSchema = "vault-lsp.transaction.v1"
+
+	maxBundleBytes = 136 << 20
+	maxFileBytes   = 64 << 20
+	maxTotalBytes  = 128 << 20
+	maxRecordBytes = 16 << 20 // the manifest, a ledger, a page with a claim
+	maxNameBytes   = 255
+)
+
+// Bundle is a request to change files. It never changes once it is made.
+type Bundle struct {
+	document      *canonjson.Object
+	hash          string
+	op            opstore.Operation
+	operationType string
+	files         outsideFiles
+}
+
+// LoadBundle reads the bundle in a file. If within names any folders, that file
+// and every content_file must lie in one of them, with no dot-name and no
+// symlink on the way.
+func LoadBundle(path string, within ...string) (*Bundle, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, fault.From(err)
+	}
+	files := outsideFiles{folder: filepath.Dir(absolute), within: within}
+	file, err := files.open(absolute)
+	if err != nil {
+		return nil, invalidBundle(err)
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, invalidBundle(err)
+	}
+	return decodeBundle(file, info.Size, files)
+}
+
+// ParseBundle is LoadBundle for a bundle in memory, whose relative content
+// files start at folder.
+func ParseBundle(data []byte, folder string, within ...string) (*Bundle, error) {
+	return decodeBundle(bytes.NewReader(data), int64(len(data)), outsideFiles{folder: folder, within: within})
+}
+
+var errBundleTooLarge = errors.New("it is over 136 MiB; split it, or use content_file")
+
+func decodeBundle(source io.Reader, size int64, files outsideFiles) (*Bundle, error) {
+	if size > maxBundleBytes {
+		return nil, invalidBundle(errBundleTooLarge)
+	}
+	value, err := canonjson.Decode(io.LimitReader(source, size))
+	if err != nil {
+		return nil, invalidBundle(err)
+	}
+	document, ok := value.(*canonjson.Object)
+	if !ok {
+		return nil, invalidBundle(errors.New("it must be a JSON object"))
+	}
+	return newBundle(document, files)
+}
+
+func invalidBundle(err error) error {
+	if coded, ok := errors.AsType[*fault.Error](err); ok {
+		return coded
+	}
+	return fault.New("INVALID_BUNDLE", "the bundle cannot be read: %v", err)
+}
+
+// budget is a writer that only counts.
+type budget int
+
+func (b *budget) Write(data []byte) (int, error) {
+	if *b -= budget(len(data)); *b < 0 {
+		return 0, errBundleTooLarge
+	}
+	return len(data), nil
+}
+
+// hashBundle returns the hash of a document that is not too large to be stored.
+func hashBundle(document *canonjson.Object) (string, error) {
+	if err := canonjson.WritePretty(new(budget(maxBundleBytes)), document); err != nil {
+		return "", invalidBundle(err)
+	}
+	return canonjson.Hash(document)
+}
+
+func newBundle(document *canonjson.Object, files outsideFiles) (*Bundle, error) {
+	hash, err := hashBundle(document)
+	if err != nil {
+		return nil, err
+	}
+	b := &Bundle{document: document, hash: hash, files: files, operationType: text(document, "operation_type")}
+	b.op = opstore.Operation{Store: opstore.V1, ID: text(document, "operation_id")}
+	if schema := text(document, "schema"); schema == nativeSchema {
+		b.op.Store = opstore.Native
+	} else if schema != v1Schema {
+		return nil, fault.New("INVALID_BUNDLE_SCHEMA", "schema must be %q or %q", v1Schema, nativeSchema)
+	}
+	if err := opstore.CheckID(b.op.ID); err != nil {
+		return nil, err
+	}
+	if types := authority.Types(b.Native()); !slices.Contains(types, b.operationType) {
+		return nil, fault.New("INVALID_OPERATION_TYPE", "operation_type %.60q must be one of %s", b.operationType, strings.Join(types, ", "))
+	}
+	return b, nil
+}
+
+// text returns a member that is a string, or "".
+func text(object *canonjson.Object, key string) string {
+	value, _ := object.Get(key).(string)
+	return value
+}
+
+func has(object *canonjson.Object, key string) bool {
+	_, present := object.Lookup(key)
+	return present
+}
+
+// object builds an object from keys and values in turn.
+func object(members ...any) *canonjson.Object {
+	built := &canonjson.Object{}
+	for pair := range slices.Chunk(members, 2) {
+		built.Set(pair[0].(string), pair[1])
+	}
+	return built
+}
+
+// orNull returns the JSON value of a hash that is "" for an absent file.
+func orNull(hash string) any {
+	if hash == "" {
+		return nil
+	}
+	return hash
+}
+
+// ID returns the bundle's operation_id.
+func (b *Bundle) ID() string { return b.op.ID }
+
+// Type returns the bundle's operation_type.
+func (b *Bundle) Type() string { return b.operationType }
+
+// Native reports whether the bundle is in vault-lsp's format rather than in
+// claude-obsidian's.
+func (b *Bundle) Native() bool { return b.op.Store == opstore.Native }
+
+// MarshalJSON returns the bundle's document, indented as in a bundle file.
+func (b *Bundle) MarshalJSON() ([]byte, error) { return canonjson.Pretty(b.document) }

@@ -1,0 +1,208 @@
+package journal
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/opstore"
+)
+
+// Payload is what a write needs beyond its record.
+type Payload struct {
+	// Old and New are nil for a write that only moves a file.
+	Old, New []byte
+	// Seen describes the old file at the time it was hashed.
+	Seen confined.Info
+}
+
+// Apply carries out record, wholly or not at all, and returns the displaced
+// files that had to be kept. The caller owns the lock and has run recovery.
+func Apply(fsys confined.FS, op opstore.Operation, record *Record, payloads []Payload, bundle []byte) (kept []string, err error) {
+	record.Schema, record.State, record.CreatedEpoch = schemaOf(op.Store), Applying, now()
+	t, err := newTransaction(fsys, op, record)
+	if err != nil {
+		return nil, err
+	}
+	unpin, err := t.prepare(payloads, bundle)
+	if err != nil {
+		return nil, err
+	}
+	defer unpin()
+	drafts, err := t.change(payloads)
+	if err != nil {
+		return nil, t.giveUp(err)
+	}
+	if err := t.fsys.Rename(drafts.result, op.File(opstore.ResultFile), confined.Replace); err != nil {
+		return nil, t.giveUp(err)
+	}
+	if err := t.publish(drafts.journal); err != nil {
+		return nil, fault.New("OS", "%v; the files are written, but that may not last: run the same command again", err)
+	}
+	// The operation stands. What this leaves behind, the next writer removes.
+	_ = t.sweep(nil)
+	return t.kept, nil
+}
+
+// change does all that comes between the journal and the result.
+func (t *transaction) change(payloads []Payload) (drafts, error) {
+	if err := t.publish(stagingOf(t.op) + "/" + draftFile); err != nil {
+		return drafts{}, err
+	}
+	if err := t.vacate(payloads); err != nil {
+		return drafts{}, err
+	}
+	if err := t.makeFolders(t.record.CreatedFolders); err != nil {
+		return drafts{}, err
+	}
+	for i, w := range t.record.Writes {
+		if err := t.place(i, payloads[i]); err != nil {
+			return drafts{}, asConflict(err, w.Path)
+		}
+	}
+	written, err := t.draft(t.record.completed(), true)
+	if err == nil {
+		err = forEach(len(payloads), func(i int) error { return t.verify(i, payloads[i]) })
+	}
+	if err == nil {
+		err = t.fsys.Verify()
+	}
+	return written, err
+}
+
+func (r *Record) completed() *Record {
+	done := *r
+	done.State, done.CompletedEpoch, done.Applied = Complete, now(), r.Result().ChangedPaths
+	return &done
+}
+
+// vacate takes away all that is deleted or moved before anything is placed.
+// So a name can be reused, and a rename that changes only case works anywhere.
+func (t *transaction) vacate(payloads []Payload) error {
+	for i, w := range t.record.Writes {
+		if !w.Vacates() {
+			continue
+		}
+		err := t.expectSeen(w.Source(), w.Source(), w.Old(), payloads[i].Seen)
+		if err == nil {
+			err = t.fsys.Rename(w.Source(), t.outgoing(i), confined.NoReplace)
+		}
+		if err != nil {
+			return asConflict(err, w.Source())
+		}
+	}
+	for _, folder := range slices.Backward(t.record.RemovedFolders) {
+		if err := t.fsys.RemoveFolder(folder.Path); err != nil {
+			return asConflict(err, folder.Path)
+		}
+	}
+	return nil
+}
+
+func (t *transaction) place(i int, payload Payload) error {
+	w := t.record.Writes[i]
+	switch w.Mode {
+	case Delete:
+		return nil
+	case Create, Move:
+		return t.fsys.Rename(t.incoming(i), w.Path, confined.NoReplace)
+	}
+	if err := t.expectSeen(w.Path, w.Path, w.Old(), payload.Seen); err != nil {
+		return err
+	}
+	swapped, err := t.exchange(t.incoming(i), w.Path, w.Old().Hash)
+	if !swapped {
+		return err
+	}
+	return t.expectSeen(t.incoming(i), w.Path, w.Old(), payload.Seen)
+}
+
+// verify hashes what a write placed and what it displaced, since an edit can
+// leave size and time as they were.
+func (t *transaction) verify(i int, payload Payload) error {
+	w := t.record.Writes[i]
+	if w.OnlyMoves() {
+		return t.expectSeen(w.Path, w.Path, w.New(), payload.Seen)
+	}
+	if w.Mode != Delete {
+		if err := t.expect(w.Path, w.Path, w.New()); err != nil {
+			return err
+		}
+	}
+	if w.Vacates() {
+		return t.expect(t.outgoing(i), w.Source(), w.Old())
+	}
+	displaced, _, err := t.look(t.incoming(i))
+	if err != nil || displaced.Hash == "" {
+		return err
+	}
+	return compare(w.Path, displaced, w.Old())
+}
+
+// expectSeen is expect, but trusts a file that looks just as it did when hashed.
+func (t *transaction) expectSeen(path, name string, wanted Version, seen confined.Info) error {
+	info, err := t.fsys.Stat(path)
+	if err == nil && info != seen || confined.IsAbsent(err) {
+		return t.expect(path, name, wanted)
+	}
+	return err
+}
+
+// expect fails unless the file at path, which users know as name, is as wanted.
+func (t *transaction) expect(path, name string, wanted Version) error {
+	found, _, err := t.look(path)
+	if err != nil {
+		return err
+	}
+	return compare(name, found, wanted)
+}
+
+func compare(name string, found, wanted Version) error {
+	switch {
+	case found.Hash != wanted.Hash:
+		return changedError(name)
+	case found.Mode != wanted.Mode:
+		return Conflict("EXPECTED_MODE_MISMATCH", "%s has the mode %03o, not %03o; inspect the bundle again", name, found.Mode, wanted.Mode)
+	}
+	return nil
+}
+
+// asConflict recognises the errors of a rename that mean that someone was faster.
+func asConflict(err error, path string) error {
+	if errors.Is(err, fs.ErrExist) || errors.Is(err, fs.ErrNotExist) {
+		return changedError(path)
+	}
+	return err
+}
+
+// Conflict is a failure that goes away when the bundle is built again.
+func Conflict(code, format string, args ...any) *fault.Error {
+	return fault.New(code, format, args...).WithExit(75)
+}
+
+// giveUp rolls back after cause, and returns the error that the user sees.
+func (t *transaction) giveUp(cause error) error {
+	failure := *fault.From(cause)
+	if changed, ok := errors.AsType[changedError](cause); ok {
+		failure = *Conflict("EXPECTED_HASH_MISMATCH", "%v meanwhile; build the bundle again", changed)
+	} else if confined.IsUnsafe(cause) {
+		failure = *fault.New("UNSAFE_VAULT_PATH", "%v", cause)
+	}
+	if swapped := t.fsys.Verify(); swapped != nil {
+		failure = *fault.From(swapped)
+	}
+	left, err := t.rollBack(isChanged)
+	if err != nil {
+		return opstore.Corrupt("ROLLBACK_FAILED", "%s\nUndoing the operation failed too: %s", failure.Message, fault.From(err).Message)
+	}
+	failure.Message += "\nThe operation was rolled back."
+	for _, line := range left {
+		failure.Message += "\nLeft as it is: " + line
+	}
+	for _, path := range t.kept {
+		failure.Message += "\nAnother version of a file was kept at " + path
+	}
+	return &failure
+}

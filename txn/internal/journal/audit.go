@@ -1,0 +1,190 @@
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"reflect"
+	"slices"
+	"strings"
+
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/opstore"
+	"vault-lsp/internal/vaultpath"
+	"vault-lsp/txn/internal/authority"
+)
+
+// IsHash reports whether text is a SHA-256 in lower-case hex.
+func IsHash(text string) bool {
+	return len(text) == 64 && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+func corrupt(op opstore.Operation, reason error) error {
+	return opstore.Corrupt("CORRUPT_JOURNAL", "%s: %v; %s", op.File(opstore.JournalFile), reason, opstore.MoveAway(op))
+}
+
+// Audit refuses a journal that no valid bundle could have left. A journal may
+// come with a cloned vault, so it gets no more authority than a bundle.
+func (r *Record) Audit(op opstore.Operation) error {
+	if err := r.audit(op.Store == opstore.Native); err != nil {
+		return corrupt(op, err)
+	}
+	return nil
+}
+
+func (r *Record) audit(native bool) error {
+	if !slices.Contains(authority.Types(native), r.OperationType) {
+		return fmt.Errorf("the operation type %q is unknown", r.OperationType)
+	}
+	if len(r.Writes) > authority.MaxWrites(native) || len(r.Writes) == 0 && !native {
+		return fmt.Errorf("it has %d writes", len(r.Writes))
+	}
+	sources, targets := map[string]bool{}, map[string]bool{}
+	for i, w := range r.Writes {
+		if err := errors.Join(w.auditFields(i), r.auditPaths(w, native)); err != nil {
+			return fmt.Errorf("write %d: %w", i, err)
+		}
+		source, target := w.Source(), w.Path
+		if !native {
+			source, target = vaultpath.Key(source), vaultpath.Key(target)
+		}
+		if w.Mode != Create && !claim(sources, source) || w.Mode != Delete && !claim(targets, target) {
+			return fmt.Errorf("%q is written twice", w.Path)
+		}
+	}
+	return r.auditFolders(native)
+}
+
+func claim(claimed map[string]bool, path string) bool {
+	free := !claimed[path]
+	claimed[path] = true
+	return free
+}
+
+func (w Write) auditFields(index int) error {
+	fits := func(hash *string, mode *fs.FileMode, wanted bool) bool {
+		if !wanted {
+			return hash == nil && mode == nil
+		}
+		return hash != nil && mode != nil && IsHash(*hash) && *mode <= fs.ModePerm
+	}
+	switch {
+	case !slices.Contains([]string{Create, Replace, Delete, Move}, w.Mode):
+		return fmt.Errorf("the mode %q is unknown", w.Mode)
+	case w.Backup != backupName(index):
+		return fmt.Errorf("the backup must be named %s", backupName(index))
+	case !fits(w.OriginalSHA256, w.OriginalMode, w.Mode != Create) || !fits(w.NewSHA256, w.NewMode, w.Mode != Delete):
+		return fmt.Errorf("its hashes and modes do not fit a %s", w.Mode)
+	}
+	return nil
+}
+
+func (r *Record) auditPaths(w Write, native bool) error {
+	if w.Vacates() && r.OperationType != authority.Refactor {
+		return fmt.Errorf("an operation of type %s cannot %s", r.OperationType, w.Mode)
+	}
+	if !native {
+		return errors.Join(vaultpath.CheckWellFormed(w.Path), authority.CheckV1(r.OperationType, w.Path, w.Mode == Replace))
+	}
+	check := authority.CheckNative
+	if w.OnlyMoves() && hiddenPart(w.From) == hiddenPart(w.Path) {
+		check = authority.CheckCarried
+	}
+	return errors.Join(vaultpath.CheckLocal(w.Source()), vaultpath.CheckLocal(w.Path), check(w.Source()), check(w.Path))
+}
+
+func hiddenPart(path string) string {
+	_, hidden, _ := strings.Cut(path, "/.")
+	return hidden
+}
+
+func (r *Record) auditFolders(native bool) error {
+	if !native && len(r.RemovedFolders) > 0 {
+		return errors.New("a v1 operation removes no folder")
+	}
+	parents := r.parents()
+	for _, folder := range slices.Concat(r.CreatedFolders, r.RemovedFolders) {
+		if vaultpath.CheckLocal(folder.Path) != nil || folder.Mode > fs.ModePerm ||
+			native && authority.CheckCarried(folder.Path) != nil || !native && !parents[folder.Path] {
+			return fmt.Errorf("the folder %q is out of scope", folder.Path)
+		}
+	}
+	return nil
+}
+
+// parents returns every folder above a written path.
+func (r *Record) parents() map[string]bool {
+	parents := map[string]bool{}
+	for _, w := range r.Writes {
+		addParents(parents, w.Source())
+		addParents(parents, w.Path)
+	}
+	return parents
+}
+
+func addParents(parents map[string]bool, path string) {
+	for claim(parents, vaultpath.Dir(path)) {
+		path = vaultpath.Dir(path)
+	}
+}
+
+// auditBackups makes sure that a rollback has the bytes that it may need.
+func (t *transaction) auditBackups() error {
+	for i, w := range t.record.Writes {
+		if w.Mode != Replace || !t.isPending(w) {
+			continue
+		}
+		found, _, err := t.look(t.backup(i))
+		if err != nil && !confined.IsUnsafe(err) {
+			return err
+		}
+		if found.Hash != w.Old().Hash {
+			return corrupt(t.op, fmt.Errorf("the backup %s of %q is missing or altered", w.Backup, w.Path))
+		}
+	}
+	return nil
+}
+
+// Correlate refuses a result that is not the journal's own.
+func (r *Record) Correlate(op opstore.Operation, result *opstore.Result) error {
+	if result.OperationID != op.ID || !reflect.DeepEqual(r.Result(), result) {
+		return opstore.Corrupt("CORRUPT_RESULT", "%s disagrees with its journal; %s", op.File(opstore.ResultFile), opstore.MoveAway(op))
+	}
+	return nil
+}
+
+// Drift returns a path that is no longer as result left it, or "" if there is
+// none. onlyMode says that the bytes of all paths are right.
+func Drift(fsys confined.FS, result *opstore.Result) (path string, onlyMode bool, err error) {
+	for _, changed := range result.ChangedPaths {
+		wanted := version(result.Hashes[changed], result.Modes[changed])
+		found, info, err := look(fsys, changed)
+		if err != nil && !confined.IsUnsafe(err) {
+			return "", false, err
+		}
+		if wanted.Hash == "" && (info.Kind == confined.Folder || isOtherSpelling(fsys, changed)) {
+			continue
+		}
+		if found.Hash != wanted.Hash {
+			return changed, false, nil
+		}
+		if found.Mode != wanted.Mode && path == "" {
+			path = changed
+		}
+	}
+	return path, path != "", nil
+}
+
+// isOtherSpelling reports whether path leads to an entry only because the file
+// system ignores case, as it does after a case-only rename.
+func isOtherSpelling(fsys confined.FS, path string) bool {
+	if exists, _ := confined.Exists(fsys, path); !exists {
+		return false
+	}
+	for ; path != ""; path = vaultpath.Dir(path) {
+		if names, err := fsys.List(vaultpath.Dir(path)); err == nil && !slices.Contains(names, vaultpath.Base(path)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,200 @@
+package journal
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"vault-lsp/internal/canonjson"
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/opstore"
+	"vault-lsp/internal/vaultpath"
+)
+
+// prepare makes the operation's folder and stages all that it needs, durably.
+// It changes no file of the vault, and leaves nothing behind if it fails.
+func (t *transaction) prepare(payloads []Payload, bundle []byte) (unpin func(), err error) {
+	journal, err := canonjson.Pretty(t.record)
+	if err != nil {
+		return nil, err
+	}
+	// The finished journal also lists every path as applied, and stays below twice this size.
+	if int64(len(journal))*2 > t.op.Store.MaxStateBytes() {
+		if done, _ := canonjson.Pretty(t.record.completed()); int64(len(done)) > t.op.Store.MaxStateBytes() {
+			return nil, fault.New("TRANSACTION_RUNTIME_STATE_TOO_LARGE", "the journal would be too large; split the bundle")
+		}
+	}
+	if err := t.makeOperationFolder(); err != nil {
+		return nil, err
+	}
+	if unpin, err = t.fsys.Pin(t.op.Folder()); err != nil {
+		return nil, err
+	}
+	err = t.writeDraft(journal)
+	if err == nil {
+		err = t.stage(payloads, bundle)
+	}
+	swapped := t.fsys.Verify()
+	if err == nil && swapped == nil {
+		return unpin, nil
+	}
+	unpin()
+	if swapped != nil {
+		_ = t.abandon(stagingOf(t.op)) // what now stands at the operation's path is not ours
+		return nil, swapped
+	}
+	_ = t.abandon(stagingOf(t.op), t.op.Folder())
+	return nil, err
+}
+
+func (t *transaction) makeOperationFolder() error {
+	if err := confined.MkdirAll(t.fsys, t.op.Store.Folder(), confined.StateFolderMode); err != nil {
+		return err
+	}
+	if t.op.Store == opstore.Native {
+		if err := t.ignoreInGit(); err != nil {
+			return err
+		}
+	}
+	err := t.fsys.Mkdir(t.op.Folder(), confined.StateFolderMode)
+	if !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	earlier, err := Load(t.fsys, t.op)
+	if err != nil && !confined.IsAbsent(err) {
+		return err
+	}
+	if err != nil || earlier.State != RolledBack || earlier.InputBundleSHA256 != t.record.InputBundleSHA256 {
+		return opstore.Corrupt("INCOMPLETE_TRANSACTION_DIRECTORY", "%s was left by another bundle; choose a new operation_id", t.op.Folder())
+	}
+	if err := Discard(t.fsys, t.op.Store, t.op.Folder()); err != nil {
+		return err
+	}
+	return t.fsys.Mkdir(t.op.Folder(), confined.StateFolderMode)
+}
+
+const ignoreFile = string(opstore.Native) + "/.gitignore"
+
+func (t *transaction) ignoreInGit() error {
+	info, err := t.fsys.Stat(ignoreFile)
+	if err == nil && info.Size > 0 {
+		return nil
+	} else if err == nil {
+		err = t.fsys.Remove(ignoreFile) // a crash left it empty
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return t.fsys.Create(ignoreFile, []byte("*\n"), confined.StateFileMode)
+}
+
+// writeDraft comes before all staging: the draft tells recovery that the
+// staging folders hold nothing of the user's, and where they are.
+func (t *transaction) writeDraft(journal []byte) error {
+	staging := stagingOf(t.op)
+	for _, folder := range [...]string{t.op.File(opstore.BackupsFolder), staging} {
+		if err := t.fsys.Mkdir(folder, confined.StateFolderMode); err != nil {
+			return err
+		}
+	}
+	if err := t.fsys.Create(staging+"/"+draftFile, journal, confined.StateFileMode); err != nil {
+		return err
+	}
+	paths := []string{staging + "/" + draftFile, staging, t.op.Store.Folder(), opstore.MetaFolder, ""}
+	if t.op.Store == opstore.Native {
+		paths = append(paths, ignoreFile, string(opstore.Native))
+	}
+	return t.fsys.Sync(paths...)
+}
+
+type stagedFile struct {
+	path string
+	data []byte
+	mode fs.FileMode
+}
+
+func (t *transaction) stage(payloads []Payload, bundle []byte) error {
+	if err := t.makeStagings(); err != nil {
+		return err
+	}
+	files := []stagedFile{{t.op.File(opstore.BundleFile), bundle, confined.StateFileMode}}
+	for i, w := range t.record.Writes {
+		if w.hasContent() {
+			files = append(files, stagedFile{t.incoming(i), payloads[i].New, w.New().Mode})
+		}
+		// A copy, not a link: an edit in place must not reach the backup.
+		if w.Mode == Replace || w.Vacates() && !w.OnlyMoves() && t.outgoing(i) != t.backup(i) {
+			files = append(files, stagedFile{t.backup(i), payloads[i].Old, confined.StateFileMode})
+		}
+	}
+	folders := append(t.allStagings(), t.op.Folder(), t.op.File(opstore.BackupsFolder))
+	for _, staging := range t.otherStagings() {
+		folders = append(folders, vaultpath.Dir(staging))
+	}
+	return t.writeDurably(files, folders)
+}
+
+// writeDurably creates files, then syncs them and folders with one barrier.
+func (t *transaction) writeDurably(files []stagedFile, folders []string) error {
+	paths := make([]string, len(files))
+	err := forEach(len(files), func(i int) error {
+		paths[i] = files[i].path
+		return t.fsys.Create(files[i].path, files[i].data, files[i].mode)
+	})
+	if err != nil {
+		return err
+	}
+	return t.fsys.Sync(slices.Concat(paths, folders)...)
+}
+
+// abandon removes an operation whose journal never took effect.
+func (t *transaction) abandon(folders ...string) error {
+	for _, staging := range t.otherStagings() {
+		if err := confined.RemoveAll(t.fsys, staging); err != nil {
+			return err
+		}
+	}
+	if err := t.syncOtherMounts(); err != nil {
+		return err
+	}
+	return Discard(t.fsys, t.op.Store, folders...)
+}
+
+// syncOtherMounts makes the removal of their staging folders durable, before
+// the last trace of those goes with the main staging folder.
+func (t *transaction) syncOtherMounts() error {
+	var tops []string
+	for _, staging := range t.otherStagings() {
+		tops = append(tops, vaultpath.Dir(staging))
+	}
+	if len(tops) == 0 {
+		return nil
+	}
+	return t.fsys.Sync(tops...)
+}
+
+// Discard removes state folders of a store, those that exist. They are renamed
+// first, because half a folder would look like a broken operation.
+func Discard(fsys confined.FS, store opstore.Store, folders ...string) error {
+	var discarded []string
+	for _, folder := range folders {
+		aside := string(store) + "/" + discardedPrefix + confined.Token()
+		if err := fsys.Rename(folder, aside, confined.NoReplace); err == nil {
+			discarded = append(discarded, aside)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return removeDiscarded(fsys, store, discarded)
+}
+
+func removeDiscarded(fsys confined.FS, store opstore.Store, discarded []string) error {
+	if len(discarded) == 0 {
+		return nil
+	}
+	if err := fsys.Sync(string(store), store.Folder()); err != nil {
+		return err
+	}
+	return forEach(len(discarded), func(i int) error { return confined.RemoveAll(fsys, discarded[i]) })
+}

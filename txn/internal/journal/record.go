@@ -1,0 +1,176 @@
+// Package journal carries a checked plan out on disk, and takes it back.
+//
+// New bytes wait in a staging folder. Once they, the backups and the journal
+// are durable, renames put them in place; whatever a rename displaces lands in
+// the staging folder, so no file is destroyed unseen. Storing the result
+// commits the operation. Until then, any failure or crash rolls it back. The
+// staging folder goes last, and so marks an operation that needs attention.
+package journal
+
+import (
+	"fmt"
+	"io/fs"
+	"time"
+
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/opstore"
+)
+
+// The modes of a write.
+const (
+	Create  = "create"
+	Replace = "replace"
+	Delete  = "delete"
+	Move    = "move"
+)
+
+// The states of a journal. Only claude-obsidian writes Prepared.
+const (
+	Prepared       = "prepared"
+	Applying       = "applying"
+	Complete       = "complete"
+	RolledBack     = "rolled-back"
+	RollbackFailed = "rollback-failed"
+)
+
+// Record is the content of journal.json.
+type Record struct {
+	Schema               string   `json:"schema"`
+	OperationID          string   `json:"operation_id"`
+	OperationType        string   `json:"operation_type"`
+	InputBundleSHA256    string   `json:"input_bundle_sha256"`
+	ExpandedBundleSHA256 string   `json:"expanded_bundle_sha256"`
+	ApprovalSHA256       string   `json:"approval_sha256"`
+	State                string   `json:"state"`
+	CreatedEpoch         float64  `json:"created_epoch"`
+	CompletedEpoch       float64  `json:"completed_epoch,omitzero"`
+	RolledBackEpoch      float64  `json:"rolled_back_epoch,omitzero"`
+	RecoveryFailures     []string `json:"recovery_failures,omitempty"`
+	Applied              []string `json:"applied"`
+	Writes               []Write  `json:"writes"`
+	// Both lists are sorted, so a folder comes before those inside it.
+	CreatedFolders []Folder `json:"created_folders,omitempty"`
+	RemovedFolders []Folder `json:"removed_folders,omitempty"`
+}
+
+// Folder is a folder that an operation creates or removes.
+type Folder struct {
+	Path string      `json:"path"`
+	Mode fs.FileMode `json:"mode"`
+}
+
+// Write is one changed file.
+type Write struct {
+	Path           string       `json:"path"`
+	Mode           string       `json:"mode"`
+	From           string       `json:"from,omitempty"`
+	OriginalSHA256 *string      `json:"original_sha256"`
+	OriginalMode   *fs.FileMode `json:"original_mode"`
+	NewSHA256      *string      `json:"new_sha256"`
+	NewMode        *fs.FileMode `json:"new_mode"`
+	Backup         string       `json:"backup"`
+	// Inode tells a file that is moved or deleted from one with the same bytes.
+	Inode uint64 `json:"original_inode,omitzero"`
+}
+
+// Version is what a path holds. The zero value is nothing.
+type Version struct {
+	Hash string
+	Mode fs.FileMode
+}
+
+// NewWrite returns the write with this index that turns before into after.
+func NewWrite(index int, mode, path, from string, before, after Version) Write {
+	w := Write{Path: path, Mode: mode, From: from, Backup: backupName(index)}
+	if before.Hash != "" {
+		w.OriginalSHA256, w.OriginalMode = &before.Hash, &before.Mode
+	}
+	if after.Hash != "" {
+		w.NewSHA256, w.NewMode = &after.Hash, &after.Mode
+	}
+	return w
+}
+
+func backupName(index int) string { return fmt.Sprintf("%04d.original", index) }
+
+// Old returns the file at Source before the write.
+func (w Write) Old() Version { return version(w.OriginalSHA256, w.OriginalMode) }
+
+// New returns the file at Path after the write.
+func (w Write) New() Version { return version(w.NewSHA256, w.NewMode) }
+
+func version(hash *string, mode *fs.FileMode) Version {
+	if hash == nil || mode == nil {
+		return Version{}
+	}
+	return Version{*hash, *mode}
+}
+
+// Source returns the path of the file that the write starts from.
+func (w Write) Source() string {
+	if w.Mode == Move {
+		return w.From
+	}
+	return w.Path
+}
+
+// Vacates reports whether the write takes the file at Source away.
+func (w Write) Vacates() bool { return w.Mode == Delete || w.Mode == Move }
+
+// OnlyMoves reports whether the file itself travels, with no copy and no backup.
+func (w Write) OnlyMoves() bool { return w.Mode == Move && w.Old() == w.New() }
+
+func (w Write) hasContent() bool { return w.Mode != Delete && !w.OnlyMoves() }
+
+func schemaOf(store opstore.Store) string {
+	if store == opstore.Native {
+		return "vault-lsp.transaction-journal.v1"
+	}
+	return "claude-obsidian.transaction-journal.v1"
+}
+
+// Load reads an operation's journal. The error for a missing one matches
+// fs.ErrNotExist.
+func Load(fsys confined.FS, op opstore.Operation) (*Record, error) {
+	var record Record
+	if err := op.Load(fsys, opstore.JournalFile, &record, "CORRUPT_JOURNAL"); err != nil {
+		return nil, err
+	}
+	if record.Schema != schemaOf(op.Store) {
+		return nil, corrupt(op, fmt.Errorf("the schema %q is unknown to this version", record.Schema))
+	}
+	return &record, nil
+}
+
+// IsOpen reports whether the journal asks for a rollback, if it has no result.
+func (r *Record) IsOpen() bool {
+	return r.State == Prepared || r.State == Applying || r.State == RollbackFailed
+}
+
+// Time returns when the operation ended, or else when it began.
+func (r *Record) Time() time.Time {
+	return time.UnixMicro(int64(max(r.CreatedEpoch, r.CompletedEpoch, r.RolledBackEpoch) * 1e6)).UTC()
+}
+
+func now() float64 { return float64(time.Now().UnixMicro()) / 1e6 }
+
+// Result returns the result that the operation has once it is complete.
+func (r *Record) Result() *opstore.Result {
+	result := &opstore.Result{
+		Schema: opstore.ResultSchema, Status: opstore.StatusComplete, OperationID: r.OperationID, OperationType: r.OperationType,
+		BundleSHA256: r.InputBundleSHA256, ExpandedBundleSHA256: r.ExpandedBundleSHA256, ApprovalSHA256: r.ApprovalSHA256,
+		ChangedPaths: []string{}, Hashes: map[string]*string{}, Modes: map[string]*fs.FileMode{},
+	}
+	for _, w := range r.Writes {
+		for _, path := range [...]string{w.Source(), w.Path} {
+			if _, listed := result.Hashes[path]; !listed {
+				result.ChangedPaths = append(result.ChangedPaths, path)
+				result.Hashes[path], result.Modes[path] = nil, nil
+			}
+		}
+		if w.Mode != Delete {
+			result.Hashes[w.Path], result.Modes[w.Path] = w.NewSHA256, w.NewMode
+		}
+	}
+	return result
+}

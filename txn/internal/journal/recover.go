@@ -1,0 +1,217 @@
+package journal
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"strings"
+
+	"vault-lsp/internal/canonjson"
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/opstore"
+	"vault-lsp/txn/internal/authority"
+)
+
+// Outcome is what a recovery did.
+type Outcome struct {
+	Recovered []string
+	// Kept describes the changed and the displaced files that were kept.
+	Kept []string
+}
+
+type recovery struct {
+	fsys        confined.FS
+	depth       Depth
+	keepChanged bool
+	Outcome
+}
+
+// Recover settles all that the survey found. One broken operation does not
+// stop the others; the first error is returned. The caller owns the lock.
+func (s *Survey) Recover(fsys confined.FS, keepChanged bool) (Outcome, error) {
+	r := &recovery{fsys: fsys, depth: s.depth, keepChanged: keepChanged, Outcome: Outcome{Recovered: []string{}}}
+	var first error
+	for _, store := range opstore.Stores {
+		first = cmp.Or(first, removeDiscarded(fsys, store, s.discarded[store]))
+	}
+	for _, entry := range s.entries {
+		err := r.settle(entry)
+		if err != nil && (entry.interrupted || s.depth == Thorough || fault.From(err).Exit != 3) {
+			first = cmp.Or(first, err)
+		}
+	}
+	if first != nil && len(r.Kept) > 0 {
+		failure := *fault.From(first)
+		failure.Message += "\nAlso kept:\n" + strings.Join(r.Kept, "\n")
+		return r.Outcome, &failure
+	}
+	return r.Outcome, first
+}
+
+func (r *recovery) settle(e entry) error {
+	if real, err := isFolder(r.fsys, e.op.Folder()); err != nil {
+		return err
+	} else if !real {
+		return r.withoutJournal(e)
+	}
+	record, err := Load(r.fsys, e.op)
+	if errors.Is(err, fs.ErrNotExist) {
+		return r.withoutJournal(e)
+	} else if err != nil {
+		return err
+	}
+	result, err := e.op.Result(r.fsys)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if result == nil && !e.staged && !e.interrupted {
+		return nil
+	}
+	record.OperationID = e.op.ID
+	if err := record.Audit(e.op); err != nil {
+		return err
+	}
+	if result != nil {
+		if err := record.Correlate(e.op, result); err != nil || record.State == Complete && !e.staged {
+			return err
+		}
+	}
+	return r.withJournal(e.op, record, result != nil)
+}
+
+func (r *recovery) withJournal(op opstore.Operation, record *Record, hasResult bool) error {
+	t, err := newTransaction(r.fsys, op, record)
+	if err != nil {
+		return err
+	}
+	unpin, err := r.fsys.Pin(op.Folder())
+	if err != nil {
+		return err
+	}
+	defer unpin()
+	defer func() { r.Kept = append(r.Kept, t.kept...) }()
+	switch {
+	case hasResult != (record.State == Complete):
+		err = r.complete(t, hasResult)
+	case record.IsOpen():
+		err = r.rollBack(t)
+	default:
+		// The process that wrote this outcome may have died before it was durable.
+		if err := t.syncState(); err != nil {
+			return err
+		}
+		return t.sweep(nil)
+	}
+	if err == nil {
+		r.Recovered = append(r.Recovered, op.ID)
+	}
+	return err
+}
+
+func (r *recovery) rollBack(t *transaction) error {
+	if err := t.auditBackups(); err != nil {
+		return err
+	}
+	left, err := t.rollBack(func(error) bool { return r.keepChanged })
+	r.Kept = append(r.Kept, left...)
+	return err
+}
+
+// complete supplies whichever is missing: the result, or the journal's last state.
+func (r *recovery) complete(t *transaction, hasResult bool) error {
+	record := t.record
+	if !hasResult && (!IsHash(record.InputBundleSHA256) || !IsHash(record.ExpandedBundleSHA256) || !IsHash(record.ApprovalSHA256)) {
+		return opstore.Corrupt("COMPLETE_RESULT_MISSING", "%s has no result, and its journal cannot supply one; %s", t.op.ID, opstore.MoveAway(t.op))
+	}
+	if !r.keepChanged && (!hasResult || r.depth == Thorough) {
+		path, onlyMode, err := Drift(r.fsys, record.Result())
+		if err != nil {
+			return err
+		}
+		if path != "" {
+			code := "RESULT_DRIFT"
+			if !hasResult && !onlyMode {
+				code = "COMPLETE_RESULT_MISSING"
+			}
+			return opstore.Corrupt(code, "%s was interrupted at its very end, and %s has changed since; accept that with 'vault-lsp transaction recover --keep-changed'", t.op.ID, path)
+		}
+	}
+	if err := t.makeStagings(); err != nil {
+		return err
+	}
+	next := *record
+	next.State, next.CompletedEpoch = Complete, cmp.Or(record.CompletedEpoch, now())
+	if err := t.finish(&next, !hasResult); err != nil {
+		return err
+	}
+	return t.sweep(nil)
+}
+
+// withoutJournal removes an operation that never began to change the vault.
+func (r *recovery) withoutJournal(e entry) error {
+	if err := r.dropStaging(e); err != nil {
+		return err
+	}
+	if !e.interrupted {
+		if finished, _ := confined.Exists(r.fsys, e.op.File(opstore.ResultFile)); !finished {
+			return nil
+		}
+		return e.op.Load(r.fsys, opstore.ResultFile, &struct{}{}, "CORRUPT_RESULT")
+	}
+	if err := r.checkDisposable(e.op); err != nil {
+		return err
+	}
+	if err := Discard(r.fsys, e.op.Store, e.op.Folder()); err != nil {
+		return err
+	}
+	r.Recovered = append(r.Recovered, e.op.ID)
+	return nil
+}
+
+// dropStaging removes a staging folder that holds its draft. Without the draft
+// someone took the journal away, and the files may be the user's only copies.
+func (r *recovery) dropStaging(e entry) error {
+	if !e.staged {
+		return nil
+	}
+	staging := stagingOf(e.op)
+	data, _, err := confined.ReadFile(r.fsys, staging+"/"+draftFile, e.op.Store.MaxStateBytes())
+	if err != nil && !confined.IsAbsent(err) {
+		return err
+	}
+	hasDraft, draft := err == nil, &Record{}
+	if canonjson.Unmarshal(data, draft) != nil || draft.Audit(e.op) != nil {
+		draft = &Record{} // cut short, so nothing was staged after it
+	}
+	t, err := newTransaction(r.fsys, e.op, draft)
+	if err != nil {
+		return err
+	}
+	if hasDraft {
+		return t.abandon(staging)
+	}
+	err = t.clear(staging, nil)
+	r.Kept = append(r.Kept, t.kept...)
+	return err
+}
+
+// checkDisposable refuses to remove a folder that no operation could have left.
+func (r *recovery) checkDisposable(op opstore.Operation) error {
+	const spareEntries = 16
+	room := authority.MaxWrites(op.Store == opstore.Native) + spareEntries
+	var walk func(folder string, depth int) error
+	walk = func(folder string, depth int) error {
+		names, err := r.fsys.List(folder)
+		if room -= len(names); err == nil && (room < 0 || depth > 1) {
+			return opstore.Corrupt("CORRUPT_RUNTIME_STATE", "%s is not the folder of an operation; move it out of the vault", op.Folder())
+		}
+		for _, name := range names {
+			if err := walk(folder+"/"+name, depth+1); err != nil && !confined.IsUnsafe(err) {
+				return err
+			}
+		}
+		return err
+	}
+	return walk(op.Folder(), 0)
+}

@@ -1,0 +1,294 @@
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/opstore"
+	"vault-lsp/internal/vaultpath"
+)
+
+// rollback undoes whatever part of an operation was done. It goes by what is
+// on disk alone, so it can be interrupted and run again at any point.
+type rollback struct {
+	*transaction
+	// pending lists the writes to undo, last first.
+	pending []int
+	// blocked holds the writes that something of the user's stands in the way of.
+	blocked map[int]error
+	// sources gives the write that vacates each path.
+	sources map[string]Write
+}
+
+func isChanged(err error) bool {
+	_, changed := errors.AsType[changedError](err)
+	return changed
+}
+
+// rollBack restores the old tree. If a write is blocked in a way that tolerate
+// accepts, its file stays, and left describes it. Otherwise the operation
+// stays open, with the error ROLLBACK_FAILED.
+func (t *transaction) rollBack(tolerate func(error) bool) (left []string, err error) {
+	r := &rollback{transaction: t, blocked: map[int]error{}, sources: map[string]Write{}}
+	for i, w := range slices.Backward(t.record.Writes) {
+		if t.isPending(w) {
+			r.pending = append(r.pending, i)
+		}
+		if w.Vacates() {
+			r.sources[w.Source()] = w
+		}
+	}
+	for _, step := range []func() error{r.makeStagings, r.restage, r.takeBackAll, r.restoreFolders, r.putBackAll} {
+		if err := step(); err != nil {
+			return nil, opstore.Corrupt("ROLLBACK_FAILED", "%s: %v; remove the cause, then run 'vault-lsp transaction recover'", t.op.ID, err)
+		}
+	}
+	return r.conclude(tolerate)
+}
+
+// isPending is false for the writes that an earlier, failed rollback has undone.
+// Their files are the user's again, and may have been edited since.
+func (t *transaction) isPending(w Write) bool {
+	failures := t.record.RecoveryFailures
+	return t.record.State != RollbackFailed || len(failures) == 0 ||
+		slices.ContainsFunc(failures, func(line string) bool { return strings.HasPrefix(line, w.Path+": ") })
+}
+
+// each runs step on the pending writes. It goes on past a blocked one, and
+// stops at a failure of the system.
+func (r *rollback) each(step func(i int, w Write) error) error {
+	for _, i := range r.pending {
+		err := step(i, r.record.Writes[i])
+		if isChanged(err) || confined.IsUnsafe(err) {
+			r.blocked[i] = err
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// restage copies the backup of each replaced file whose displaced original is
+// not at hand, as when another program did the replacing.
+func (r *rollback) restage() error {
+	var copies []stagedFile
+	var slots []string
+	err := r.each(func(i int, w Write) error {
+		if w.Mode != Replace {
+			return nil
+		}
+		if staged, err := confined.Exists(r.fsys, r.incoming(i)); staged || err != nil {
+			return err
+		}
+		found, _, err := r.look(w.Path)
+		if err != nil || found.Hash == w.Old().Hash || found.Hash != "" && found.Hash != w.New().Hash {
+			return err
+		}
+		data, _, err := confined.ReadFile(r.fsys, r.backup(i), math.MaxInt32)
+		copies, slots = append(copies, stagedFile{confined.TempName(r.incoming(i)), data, w.Old().Mode}), append(slots, r.incoming(i))
+		return err
+	})
+	if err != nil || len(copies) == 0 {
+		return err
+	}
+	if err := r.writeDurably(copies, []string{string(r.op.Store)}); err != nil {
+		return err
+	}
+	return forEach(len(copies), func(n int) error { return r.fsys.Rename(copies[n].path, slots[n], confined.NoReplace) })
+}
+
+func (r *rollback) takeBackAll() error {
+	err := r.each(func(i int, w Write) error {
+		switch {
+		case w.Mode == Replace:
+			return r.swapBack(i, w)
+		case w.Mode == Delete:
+			return nil
+		}
+		return r.takeBack(i, w)
+	})
+	if err != nil || r.op.Store == opstore.Native {
+		return err
+	}
+	return r.removeSiblingTemps()
+}
+
+func (r *rollback) swapBack(i int, w Write) error {
+	waiting, _, err := r.look(r.incoming(i))
+	if err != nil || waiting.Hash == w.New().Hash {
+		return err // never placed, or already back
+	}
+	found, _, err := r.look(w.Path)
+	switch {
+	case err != nil:
+		return err
+	case found.Hash == "":
+		return r.putBack(r.incoming(i), w.Path)
+	case found.Hash == w.Old().Hash && (found.Hash != w.New().Hash || waiting.Hash == ""):
+		return nil
+	case found.Hash != w.New().Hash:
+		return changedError(w.Path)
+	}
+	if swapped, err := r.exchange(r.incoming(i), w.Path, w.New().Hash); !swapped {
+		return err
+	}
+	if taken, _, err := r.look(r.incoming(i)); err != nil || taken.Hash == w.New().Hash {
+		return err
+	}
+	// An edit came just before the swap.
+	if err := r.fsys.Rename(r.incoming(i), w.Path, confined.Exchange); err != nil {
+		return err
+	}
+	return changedError(w.Path)
+}
+
+// takeBack returns a created or moved file to the staging folder.
+func (r *rollback) takeBack(i int, w Write) error {
+	if waiting, err := confined.Exists(r.fsys, r.incoming(i)); waiting || err != nil {
+		return err
+	}
+	if placed, err := r.mayBePlaced(w); !placed {
+		return err
+	}
+	found, info, err := r.look(w.Path)
+	occupant, reused := r.sources[w.Path]
+	switch {
+	case err != nil || found.Hash == "" || info.Kind == confined.Folder:
+		return err
+	case reused && found.Hash == occupant.Old().Hash && (info.Inode == occupant.Inode || found.Hash != w.New().Hash):
+		return nil // the file that was there before has not left
+	case found.Hash != w.New().Hash:
+		return changedError(w.Path)
+	}
+	if err := r.fsys.Rename(w.Path, r.incoming(i), confined.NoReplace); err != nil || w.OnlyMoves() {
+		return err
+	}
+	if taken, _, err := r.look(r.incoming(i)); err != nil || taken.Hash == w.New().Hash {
+		return err
+	}
+	// An edit came just before the rename.
+	if err := r.putBack(r.incoming(i), w.Path); err != nil {
+		return err
+	}
+	return changedError(w.Path)
+}
+
+// mayBePlaced is false for a move whose file is still at its source. Where
+// case is ignored it may be at both ends, and then only the spelling tells.
+func (r *rollback) mayBePlaced(w Write) (bool, error) {
+	if !w.OnlyMoves() {
+		return true, nil
+	}
+	source, err := r.fsys.Stat(w.From)
+	if confined.IsAbsent(err) || confined.IsUnsafe(err) {
+		return true, nil
+	} else if err != nil {
+		return false, err
+	}
+	if source.Inode != w.Inode || source.Kind != confined.Regular {
+		return true, nil
+	}
+	target, err := r.fsys.Stat(w.Path)
+	if err != nil && !confined.IsAbsent(err) && !confined.IsUnsafe(err) {
+		return false, err
+	}
+	// One file at both ends is safe to take back: it returns under its old name.
+	return err == nil && target.Inode == w.Inode, nil
+}
+
+// removeSiblingTemps removes what claude-obsidian leaves beside its targets.
+func (r *rollback) removeSiblingTemps() error {
+	targets := r.record.Result().Hashes
+	for _, folder := range slices.Sorted(maps.Keys(r.record.parents())) {
+		err := removeTemps(r.fsys, folder, func(name string) bool { return targets[vaultpath.Join(folder, name)] != nil })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rollback) restoreFolders() error {
+	for _, folder := range slices.Backward(r.record.CreatedFolders) {
+		err := r.fsys.RemoveFolder(folder.Path)
+		if err != nil && !confined.IsAbsent(err) && !confined.IsUnsafe(err) && !confined.IsNotEmpty(err) {
+			return err
+		}
+	}
+	// If something stands in a folder's place, its files will say so.
+	if err := r.makeFolders(r.record.RemovedFolders); !confined.IsUnsafe(err) {
+		return err
+	}
+	return nil
+}
+
+func (r *rollback) putBackAll() error {
+	return r.each(func(i int, w Write) error {
+		if !w.Vacates() {
+			return nil
+		}
+		if taken, err := confined.Exists(r.fsys, r.outgoing(i)); !taken {
+			return err
+		}
+		return r.putBack(r.outgoing(i), w.Source())
+	})
+}
+
+func (r *rollback) putBack(waiting, path string) error {
+	if err := confined.MkdirAll(r.fsys, vaultpath.Dir(path), 0o755&^confined.Umask); err != nil {
+		return err
+	}
+	err := r.fsys.Rename(waiting, path, confined.NoReplace)
+	if errors.Is(err, fs.ErrExist) {
+		return changedError(path)
+	}
+	return err
+}
+
+func (r *rollback) conclude(tolerate func(error) bool) (left []string, err error) {
+	next := *r.record
+	next.State, next.RolledBackEpoch, next.RecoveryFailures = RolledBack, now(), nil
+	unsettled := map[int]bool{}
+	for _, i := range slices.Sorted(maps.Keys(r.blocked)) {
+		next.RecoveryFailures = append(next.RecoveryFailures, r.describe(i))
+		unsettled[i] = true
+		if !tolerate(r.blocked[i]) {
+			next.State, next.RolledBackEpoch = RollbackFailed, 0
+		}
+	}
+	if next.State == RolledBack {
+		unsettled = nil
+	}
+	if err := r.finish(&next, false); err != nil {
+		return nil, err
+	}
+	if err := r.sweep(unsettled); err != nil || next.State == RolledBack {
+		return next.RecoveryFailures, err
+	}
+	return nil, opstore.Corrupt("ROLLBACK_FAILED", "%s was interrupted, and these files cannot be put back:\n%s\n"+
+		"Restore them by hand and recover again, or keep them with 'vault-lsp transaction recover --keep-changed'.",
+		r.op.ID, strings.Join(next.RecoveryFailures, "\n"))
+}
+
+func (r *rollback) describe(i int) string {
+	w := r.record.Writes[i]
+	line := fmt.Sprintf("%s: %v", w.Path, r.blocked[i])
+	if r.blocked[i] == changedError(w.Path) {
+		line = w.Path + ": changed by another program"
+	}
+	switch {
+	case w.Mode == Replace:
+		return line + "; its old content is in " + r.backup(i)
+	case w.Mode == Move:
+		return line + "; it was " + w.From
+	case w.Mode == Create:
+		return line + "; it did not exist before"
+	}
+	return line
+}

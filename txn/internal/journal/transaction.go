@@ -1,0 +1,187 @@
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/opstore"
+	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/vaultpath"
+)
+
+// Names in a store, beside its transactions folder. Staged files stay out of
+// the operation's folder, where claude-obsidian tolerates only so many entries.
+const (
+	stagingPrefix   = "staging."
+	keptPrefix      = "kept."
+	discardedPrefix = "discarded."
+	// draftFile is the journal before it takes effect. While it is in the
+	// staging folder, nothing there is the user's.
+	draftFile = "journal.draft"
+)
+
+// transaction is one operation on disk, being applied or recovered.
+type transaction struct {
+	fsys   confined.FS
+	op     opstore.Operation
+	record *Record
+	// stagings gives the staging folder for the files of each written folder.
+	stagings map[string]string
+	// kept lists the displaced files that were not ours to remove.
+	kept []string
+}
+
+func stagingOf(op opstore.Operation) string { return string(op.Store) + "/" + stagingPrefix + op.ID }
+
+func newTransaction(fsys confined.FS, op opstore.Operation, record *Record) (*transaction, error) {
+	t := &transaction{fsys: fsys, op: op, record: record, stagings: map[string]string{}}
+	home, err := fsys.Mount(opstore.MetaFolder)
+	if err != nil {
+		return nil, err
+	}
+	// No rename leaves its mount, so each other mount stages at its own top.
+	mounts := map[string]confined.MountID{}
+	for _, folder := range slices.Sorted(maps.Keys(record.parents())) {
+		parent := vaultpath.Dir(folder)
+		mount, err := fsys.Mount(folder)
+		if confined.IsAbsent(err) || confined.IsUnsafe(err) {
+			mount = mounts[parent]
+		} else if err != nil {
+			return nil, err
+		}
+		switch {
+		case mount == home:
+			t.stagings[folder] = stagingOf(op)
+		case folder != "" && mount == mounts[parent]:
+			t.stagings[folder] = t.stagings[parent]
+		default:
+			t.stagings[folder] = vaultpath.Join(folder, "."+stagingPrefix+op.ID)
+		}
+		mounts[folder] = mount
+	}
+	return t, nil
+}
+
+// otherStagings returns the staging folders that the writes use on other mounts.
+func (t *transaction) otherStagings() []string {
+	used := map[string]bool{}
+	for _, w := range t.record.Writes {
+		used[t.stagings[vaultpath.Dir(w.Source())]], used[t.stagings[vaultpath.Dir(w.Path)]] = true, true
+	}
+	delete(used, stagingOf(t.op))
+	return slices.Sorted(maps.Keys(used))
+}
+
+func (t *transaction) allStagings() []string { return append(t.otherStagings(), stagingOf(t.op)) }
+
+func (t *transaction) makeStagings() error {
+	for _, staging := range t.allStagings() {
+		if err := confined.MkdirAll(t.fsys, staging, confined.StateFolderMode); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *transaction) slot(beside string, index int, suffix string) string {
+	return fmt.Sprintf("%s/%04d.%s", t.stagings[vaultpath.Dir(beside)], index, suffix)
+}
+
+// incoming is where the file bound for a write's path waits. After a replace
+// it holds the file that was displaced.
+func (t *transaction) incoming(i int) string {
+	w := t.record.Writes[i]
+	if w.OnlyMoves() {
+		return t.outgoing(i)
+	}
+	return t.slot(w.Path, i, "new")
+}
+
+// outgoing is where a delete or a move takes the old file: straight to the
+// backups, if it stays there and a rename can reach them.
+func (t *transaction) outgoing(i int) string {
+	w := t.record.Writes[i]
+	if !w.OnlyMoves() && t.stagings[vaultpath.Dir(w.Source())] == stagingOf(t.op) {
+		return t.backup(i)
+	}
+	return t.slot(w.Source(), i, "old")
+}
+
+func (t *transaction) backup(i int) string {
+	return t.op.File(opstore.BackupsFolder + "/" + backupName(i))
+}
+
+// touchedFolders returns every folder whose entries the writes may change.
+func (t *transaction) touchedFolders() []string {
+	folders := t.record.parents()
+	for _, folder := range slices.Concat(t.record.CreatedFolders, t.record.RemovedFolders) {
+		addParents(folders, folder.Path+"/.")
+	}
+	return slices.Concat(slices.Sorted(maps.Keys(folders)), t.allStagings(), []string{t.op.File(opstore.BackupsFolder)})
+}
+
+// forEach runs count jobs, on several cores if there are enough to gain by it.
+func forEach(count int, job func(i int) error) error {
+	return parallel.Each(count, min(count/32, runtime.GOMAXPROCS(0), 8), job)
+}
+
+// foreign stands for what has no hash: a folder, a symlink, a file in flux.
+const foreign = "foreign"
+
+func look(fsys confined.FS, path string) (Version, confined.Info, error) {
+	hash, info, err := confined.HashFile(fsys, path)
+	switch {
+	case err == nil:
+		return Version{hash, info.Mode}, info, nil
+	case confined.IsAbsent(err):
+		return Version{}, confined.Info{}, nil
+	case confined.IsUnsafe(err) || errors.Is(err, confined.ErrChanged):
+		info, err = fsys.Stat(path)
+		if confined.IsAbsent(err) {
+			return Version{}, confined.Info{}, nil
+		}
+		return Version{Hash: foreign}, info, err
+	}
+	return Version{}, confined.Info{}, err
+}
+
+func (t *transaction) look(path string) (Version, confined.Info, error) { return look(t.fsys, path) }
+
+// exchange swaps the waiting file with the one at path. Where the file system
+// cannot, it overwrites a file that has just been seen to have the given hash.
+func (t *transaction) exchange(waiting, path, hash string) (swapped bool, err error) {
+	err = t.fsys.Rename(waiting, path, confined.Exchange)
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return err == nil, err
+	}
+	found, _, err := t.look(path)
+	if err != nil {
+		return false, err
+	}
+	if found.Hash != hash {
+		return false, changedError(path)
+	}
+	return false, t.fsys.Rename(waiting, path, confined.Replace)
+}
+
+// changedError is a path that someone else has changed.
+type changedError string
+
+func (e changedError) Error() string { return string(e) + " was changed by another program" }
+
+func (t *transaction) makeFolders(folders []Folder) error {
+	for _, folder := range folders {
+		if err := confined.MkdirAll(t.fsys, folder.Path, folder.Mode); err != nil {
+			return err
+		}
+	}
+	// A moved file has no copy, so it must not enter a folder that could vanish.
+	if len(folders) > 0 && slices.ContainsFunc(t.record.Writes, Write.Vacates) {
+		return t.fsys.Sync(t.touchedFolders()...)
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package txn
+
+import (
+	"errors"
+	"fmt"
+
+	"vault-lsp/internal/canonjson"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/vaultpath"
+	"vault-lsp/txn/internal/authority"
+)
+
+// checkNoDirectMetadata keeps bundles from writing the manifest and the counter
+// themselves, except to set a vault up.
+func (p *planner) checkNoDirectMetadata() error {
+	for _, path := range p.writePaths {
+		if key := vaultpath.Key(path); key != path && (key == authority.Manifest || key == authority.Counter) {
+			return aliasError(path, key)
+		}
+	}
+	setsUp := p.bundle.Type() == "setup"
+	for _, path := range p.writePaths {
+		if !setsUp && (path == authority.Counter || path == authority.Manifest && p.bundle.Type() != "migration") {
+			return fault.New("MANAGED_METADATA_COLLISION", "%s is managed by the engine; use address_requests or source_manifest_updates", path)
+		}
+	}
+	return nil
+}
+
+// expandManaged turns address requests and source updates into writes.
+func (p *planner) expandManaged() error {
+	requests, _ := p.document.Get("address_requests").([]any)
+	updates, _ := p.document.Get("source_manifest_updates").(*canonjson.Object)
+	if len(requests) == 0 && updates.Len() == 0 {
+		return nil
+	}
+	if !authority.TakesManagedRequests(p.bundle.Type()) {
+		return fault.New("MANAGED_REQUEST_SCOPE_VIOLATION", "only ingest and autoresearch take address_requests and source_manifest_updates")
+	}
+	if err := p.expand(); err != nil {
+		return err
+	}
+	stored, err := p.tree.readRecord(authority.Manifest, maxRecordBytes)
+	if err != nil {
+		return err
+	}
+	manifest, err := parseManifest(stored)
+	if err != nil {
+		return fault.New("INVALID_SOURCE_MANIFEST", "%s: %v; repair the file", authority.Manifest, err)
+	}
+	book, err := newAddressBook(manifest.Get("address_map").(*canonjson.Object))
+	if err != nil {
+		return err
+	}
+	if err := updateSources(manifest.Get("sources").(*canonjson.Object), updates); err != nil {
+		return err
+	}
+	if err := p.assignAddresses(book, requests); err != nil {
+		return err
+	}
+	content, err := canonjson.Pretty(manifest)
+	p.addManagedWrite(authority.Manifest, stored, string(content))
+	return err
+}
+
+func parseManifest(stored file) (*canonjson.Object, error) {
+	manifest := object("version", canonjson.Number("1"))
+	if stored.Hash != "" {
+		value, err := canonjson.Parse(stored.data)
+		if err != nil {
+			return nil, err
+		}
+		if manifest, _ = value.(*canonjson.Object); manifest == nil {
+			return nil, errors.New("it must be a JSON object")
+		}
+	}
+	for _, key := range [...]string{"sources", "address_map"} {
+		if !has(manifest, key) {
+			manifest.Set(key, object())
+		} else if _, ok := manifest.Get(key).(*canonjson.Object); !ok {
+			return nil, fmt.Errorf("%s must be an object", key)
+		}
+	}
+	return manifest, nil
+}
+
+func updateSources(sources, updates *canonjson.Object) error {
+	for key, value := range updates.All() {
+		if _, ok := value.(*canonjson.Object); !ok || key == "" {
+			return fault.New("INVALID_SOURCE_UPDATE", "source_manifest_updates[%q] needs a non-empty key and an object", key)
+		}
+		sources.Set(key, value)
+	}
+	return nil
+}
+
+func (p *planner) addManagedWrite(path string, stored file, content string) {
+	mode := Replace
+	if stored.Hash == "" {
+		mode = Create
+	}
+	p.addWrite(object("path", path, "mode", mode, "content", content))
+	p.expected.Set(path, orNull(stored.Hash))
+}

@@ -1,0 +1,249 @@
+package txn
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+
+	"vault-lsp/internal/canonjson"
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/vaultpath"
+	"vault-lsp/txn/internal/authority"
+	"vault-lsp/txn/internal/journal"
+)
+
+func (p *planner) planWrites() error {
+	for i, value := range p.writes {
+		write, ok := value.(*canonjson.Object)
+		if !ok {
+			return fault.New("INVALID_WRITE", "writes[%d] must be an object with a path and a mode", i)
+		}
+		if err := p.planWrite(i, write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *planner) planWrite(index int, write *canonjson.Object) error {
+	w := journal.Write{Path: text(write, "path"), Mode: text(write, "mode")}
+	if p.native && w.Mode == Move {
+		w.From = text(write, "from")
+	}
+	if err := p.checkTarget(index, w); err != nil {
+		return err
+	}
+	content, after, err := p.newContent(write, w)
+	if err != nil {
+		return err
+	}
+	before, err := p.oldFile(w, content)
+	if err != nil {
+		return err
+	}
+	if after.Mode, err = p.newMode(write, w, before); err != nil {
+		return err
+	}
+	payload := journal.Payload{Old: before.data, New: content, Seen: before.info}
+	if w.Mode == Move && (content == nil || after == before.Version) {
+		after, payload.Old, payload.New = before.Version, nil, nil
+	}
+	if p.oldBytes += len(payload.Old); p.oldBytes > maxTotalBytes {
+		return totalTooLarge("the files to back up")
+	}
+	w = journal.NewWrite(index, w.Mode, w.Path, w.From, before.Version, after)
+	if w.Vacates() {
+		w.Inode = before.info.Inode
+	}
+	p.record.Writes, p.payloads = append(p.record.Writes, w), append(p.payloads, payload)
+	return p.checkNativeContent(w, payload)
+}
+
+func totalTooLarge(what string) error {
+	return fault.New("TRANSACTION_TOTAL_TOO_LARGE", "%s come to over 128 MiB; split the bundle", what)
+}
+
+// checkTarget checks the paths and the mode of a write, and its authority.
+func (p *planner) checkTarget(index int, w journal.Write) error {
+	if w.Path == "" {
+		return fault.New("INVALID_WRITE_PATH", "writes[%d] needs a path, as a string", index)
+	}
+	if err := p.checkPath(w.Path); err != nil {
+		return err
+	}
+	if p.native {
+		return p.checkNativeTarget(index, w)
+	}
+	if err := p.claim(p.targets, w.Path); err != nil {
+		return err
+	}
+	if err := p.checkHasExpectation(w.Path); err != nil {
+		return err
+	}
+	if w.Mode != Create && w.Mode != Replace {
+		return fault.New("INVALID_WRITE_MODE", "the mode of the write to %q must be create or replace; only a native bundle deletes and moves", w.Path)
+	}
+	return authority.CheckV1(p.bundle.Type(), w.Path, w.Mode == Replace)
+}
+
+func (p *planner) checkHasExpectation(path string) error {
+	if !has(p.expected, path) {
+		return fault.New("MISSING_EXPECTED_HASH", "expected_hashes lacks %q; give its hash now, or null if it does not exist", path)
+	}
+	return nil
+}
+
+// newContent returns nil for a write that brings no content.
+func (p *planner) newContent(write *canonjson.Object, w journal.Write) (content []byte, after journal.Version, err error) {
+	if w.Vacates() && len(p.contentKeys(write)) == 0 {
+		return nil, after, nil
+	}
+	if w.Mode == Delete {
+		return nil, after, fault.New("INVALID_WRITE_CONTENT", "the delete of %q cannot have content", w.Path)
+	}
+	if content, err = p.loadContent(write, w.Path); err != nil {
+		return nil, after, err
+	}
+	if p.newBytes += len(content); p.newBytes > maxTotalBytes {
+		return nil, after, totalTooLarge("the new contents")
+	}
+	after.Hash = confined.Hash(content)
+	if err = checkDeclaredHash(write, w.Path, after.Hash); err == nil && !p.native {
+		err = p.checkSyntax(w.Path, content)
+	}
+	return content, after, err
+}
+
+// oldFile returns the file that the write starts from, if it is as expected.
+func (p *planner) oldFile(w journal.Write, content []byte) (file, error) {
+	for name := range strings.SplitSeq(w.Path, "/") {
+		if len(name) > maxNameBytes && w.Mode != Replace && w.Mode != Delete {
+			return file{}, fault.New("WRITE_PATH_TOO_LONG", "a name in %q has %d bytes; shorten it to %d", w.Path, len(name), maxNameBytes)
+		}
+	}
+	if w.Mode == Create {
+		return file{}, p.checkFree(w.Path)
+	}
+	found, err := p.expectedFile(w.Source(), w.Mode != Move || content != nil)
+	switch {
+	case err != nil:
+		return file{}, err
+	case found.Hash == "":
+		return file{}, journal.Conflict("REPLACE_TARGET_MISSING", "there is no %q to %s; check the path, or create the file", w.Source(), w.Mode)
+	case w.Mode == Move:
+		return found, p.checkFree(w.Path)
+	}
+	return found, nil
+}
+
+// checkFree refuses a path that holds a file, unless the bundle takes that away.
+func (p *planner) checkFree(path string) error {
+	if p.vacated[path] || p.spentFolders[path] && p.expected.Get(path) == nil {
+		return nil
+	}
+	found, err := p.expectedFile(path, !p.native)
+	if err == nil && found.Hash != "" {
+		return journal.Conflict("CREATE_TARGET_EXISTS", "%q already exists; replace it, or choose another name", path)
+	}
+	return err
+}
+
+func (p *planner) expectedFile(path string, withBytes bool) (found file, err error) {
+	if withBytes {
+		found, err = p.tree.read(path, maxFileBytes)
+	} else {
+		found, err = p.tree.hash(path)
+	}
+	switch expected := text(p.expected, path); {
+	case errors.Is(err, confined.ErrTooLarge):
+		return file{}, fileTooLarge(path)
+	case err == nil && found.Hash != expected:
+		return file{}, journal.Conflict("EXPECTED_HASH_MISMATCH", "%q is %s, but the bundle expects it %s; read it again and rebuild the bundle",
+			path, describeHash(found.Hash), describeHash(expected)).With("path", path)
+	}
+	return found, err
+}
+
+func describeHash(hash string) string {
+	if hash == "" {
+		return "absent"
+	}
+	return "at hash " + hash
+}
+
+func (p *planner) newMode(write *canonjson.Object, w journal.Write, before file) (fs.FileMode, error) {
+	switch {
+	case w.Mode != Create:
+		return before.Mode, nil
+	case !p.native:
+		return 0o600, nil
+	case !has(write, "file_mode"):
+		return 0o644 &^ confined.Umask, nil
+	}
+	number, _ := write.Get("file_mode").(canonjson.Number)
+	mode, ok := number.Int()
+	if !ok || mode < 0 || mode > int64(fs.ModePerm) || mode&0o400 == 0 && p.undone == nil {
+		return 0, fault.New("INVALID_WRITE", "file_mode of %q must be a number up to 511 that lets the owner read", w.Path)
+	}
+	return fs.FileMode(mode), nil
+}
+
+func (p *planner) checkNativeTarget(index int, w journal.Write) error {
+	if w.Mode != Create && w.Mode != Replace && (!w.Vacates() || p.bundle.Type() != authority.Refactor) {
+		return fault.New("INVALID_WRITE_MODE", "the mode of the write to %q must be create or replace, or, in an operation of type refactor, delete or move", w.Path)
+	}
+	if w.Mode == Move && (w.From == "" || w.From == w.Path) {
+		return fault.New("INVALID_WRITE_PATH", "the move to %q needs another path as its from", w.Path)
+	}
+	for _, path := range [...]string{w.Source(), w.Path} {
+		if err := vaultpath.CheckLocal(path); err != nil {
+			return err
+		}
+		if err := authority.CheckNative(path); err != nil && index < p.carried && p.undone == nil {
+			return err
+		}
+		if err := p.checkHasExpectation(path); err != nil {
+			return err
+		}
+	}
+	if w.Mode != Create {
+		if err := p.claim(p.sources, w.Source()); err != nil {
+			return err
+		}
+	}
+	if w.Mode == Delete {
+		return nil
+	}
+	return p.claim(p.targets, w.Path)
+}
+
+// checkNativeContent lets a file that was already broken stay so, and refuses
+// a move that no rename can do.
+func (p *planner) checkNativeContent(w journal.Write, payload journal.Payload) error {
+	switch {
+	case !p.native:
+		return nil
+	case w.OnlyMoves():
+		return p.checkSameMount(w)
+	case payload.New == nil || p.undone != nil:
+		return nil
+	}
+	err := p.checkSyntax(w.Path, payload.New)
+	if err != nil && payload.Old != nil && p.checkSyntax(w.Path, payload.Old) != nil {
+		return nil
+	}
+	return err
+}
+
+func (p *planner) checkSameMount(w journal.Write) error {
+	from, err := p.tree.mount(vaultpath.Dir(w.From))
+	if err != nil {
+		return err
+	}
+	to, err := p.tree.mount(vaultpath.Dir(w.Path))
+	if err == nil && from != to {
+		return fault.New("CROSS_MOUNT_MOVE", "%q and %q are on different mounts; create the new file and delete the old one instead", w.From, w.Path)
+	}
+	return err
+}
