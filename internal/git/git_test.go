@@ -111,6 +111,17 @@ func TestOpenFailures(t *testing.T) {
 	}
 }
 
+func TestDubiousOwnershipIsNamed(t *testing.T) {
+	root, tools := gittest.New(t, nil), t.TempDir()
+	// Only root could give the folder away, so git is told to act as if it had been.
+	script := "#!/bin/sh\nGIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec '" + open(t, root).program + "' \"$@\"\n"
+	check(t, os.WriteFile(filepath.Join(tools, "git"), []byte(script), 0o755))
+	t.Setenv("PATH", tools)
+	if _, err := Open(t.Context(), root); err == nil || errors.Is(err, ErrNoRepository) || !strings.Contains(err.Error(), "safe.directory") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestInheritedVariablesAreIgnored(t *testing.T) {
 	other, root := gittest.New(t, files{"other.md": ""}), gittest.New(t, files{"a.md": ""})
 	commit := head(t, root)
