@@ -23,6 +23,8 @@ type Command struct {
 	Stdout io.Writer
 	// Index, if set, is an index file to use in place of the repository's.
 	Index string
+	// Settings are "key=value" pairs that override git's configuration.
+	Settings []string
 	// Patterns lets git see wildcards and magic in paths, which are otherwise literal.
 	Patterns bool
 }
@@ -73,7 +75,7 @@ func (r *Repo) execute(ctx context.Context, command Command, overrides ...string
 	if !command.Patterns {
 		args = append(args, "--literal-pathspecs")
 	}
-	for _, setting := range slices.Concat(fixedOverrides, overrides) {
+	for _, setting := range slices.Concat(command.Settings, fixedOverrides, overrides) {
 		args = append(args, "-c", setting)
 	}
 	var stdout strings.Builder
