@@ -26,6 +26,7 @@ func rootCommand() *cobra.Command {
 		resolveCommand(),
 		backlinksCommand(),
 		transactionCommand(),
+		checkpointCommand(),
 	)
 	return root
 }

@@ -1,0 +1,193 @@
+package checkpoint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"vault-lsp/internal/canonjson"
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/opstore"
+	"vault-lsp/internal/vaultpath"
+)
+
+const (
+	rawFolder       = ".raw"
+	manifestPath    = ".raw/.manifest.json"
+	maxMessageBytes = 64 << 10
+)
+
+var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+func findOperation(fsys confined.FS, id string) (opstore.Operation, error) {
+	operation, found, err := opstore.Find(fsys, id)
+	if err != nil {
+		return operation, err
+	}
+	folders := []string{operation.Folder()}
+	if !found {
+		// A symlink further up hides the operation.
+		folders = []string{opstore.MetaFolder, opstore.V1.Folder(), string(opstore.Native), opstore.Native.Folder()}
+	}
+	for _, folder := range folders {
+		if info, err := fsys.Stat(folder); err == nil && info.Kind != confined.Folder {
+			return operation, refuse("UNSAFE_TRANSACTION_DIRECTORY", "%s is a symlink or a file; put the real folder back", folder)
+		}
+	}
+	if !found {
+		return operation, refuse("TRANSACTION_RESULT_MISSING", "there is no operation %s; 'vault-lsp transaction list' shows the ids", id)
+	}
+	return operation, nil
+}
+
+func (a *attempt) loadResult(context.Context) error {
+	var document any
+	data, err := a.operation.Read(a.fsys, opstore.ResultFile)
+	if err == nil {
+		document, err = canonjson.Parse(data)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return refuse("TRANSACTION_RESULT_MISSING", "the operation %s did not finish; run 'vault-lsp transaction recover', then apply it again", a.operation.ID)
+	case err != nil:
+		return refuse("TRANSACTION_RESULT_MISSING", "%s cannot be read: %s; commit the operation's files by hand",
+			a.operation.File(opstore.ResultFile), fault.From(err).Message)
+	}
+	a.result = &opstore.Result{}
+	if err = canonjson.Unmarshal(data, a.result); err == nil {
+		err = a.checkResult()
+	}
+	if err != nil {
+		return refuse("INVALID_TRANSACTION_RESULT", "%s: %v; commit the operation's files by hand", a.operation.File(opstore.ResultFile), err)
+	}
+	a.subject = Subject{OperationID: a.operation.ID, RawPayloadsIncluded: a.options.IncludeRaw}
+	a.subject.ResultSHA256, err = canonjson.Hash(document)
+	return err
+}
+
+func (a *attempt) checkResult() error {
+	r := a.result
+	if r.Schema != opstore.ResultSchema || r.Status != opstore.StatusComplete || r.OperationID != a.operation.ID {
+		return errors.New("the schema, status or operation_id is wrong")
+	}
+	count := len(slices.Compact(slices.Sorted(slices.Values(r.ChangedPaths))))
+	if count == 0 || count != len(r.ChangedPaths) || count != len(r.Hashes) || count != len(r.Modes) {
+		return errors.New("changed_paths, hashes and modes must name the same paths, once each")
+	}
+	for _, path := range r.ChangedPaths {
+		hash, listed := r.Hashes[path]
+		mode := r.Modes[path]
+		written := hash != nil && mode != nil && hashPattern.MatchString(*hash) && *mode <= fs.ModePerm
+		removed := listed && hash == nil && mode == nil && a.operation.Store == opstore.Native
+		if vaultpath.CheckLocal(path) != nil || (!written && !removed) {
+			return fmt.Errorf("the path, hash or mode of %q is not valid", path)
+		}
+	}
+	return nil
+}
+
+// isRemoved reports whether the operation deleted the file at path or moved it away.
+func (a *attempt) isRemoved(path string) bool { return a.result.Hashes[path] == nil }
+
+func (a *attempt) written(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), a.isRemoved)
+}
+
+func (a *attempt) choosePaths(ctx context.Context) error {
+	paths := slices.DeleteFunc(slices.Clone(a.result.ChangedPaths), func(path string) bool {
+		return !a.options.IncludeRaw && vaultpath.Within(path, rawFolder) && path != manifestPath
+	})
+	// A removal is never ignored, or committing it would change the next run's answer.
+	ignored, err := a.repo.ignored(ctx, a.written(paths))
+	if err != nil {
+		return err
+	}
+	a.subject.IgnoredPaths = ignored
+	a.subject.Paths = slices.DeleteFunc(paths, func(path string) bool { return inSorted(ignored, path) })
+	if len(a.subject.Paths) == 0 {
+		return refuse("NO_CHECKPOINT_PATHS", "git ignores the files of %s, or they are sources in .raw/; change .gitignore, or pass --include-raw", a.operation.ID)
+	}
+	return nil
+}
+
+func inSorted(paths []string, path string) bool {
+	_, found := slices.BinarySearch(paths, path)
+	return found
+}
+
+func (a *attempt) chooseMessage(context.Context) error {
+	a.message = fmt.Sprintf("wiki: %s %s", a.result.OperationType, a.operation.ID)
+	if a.options.Message != nil {
+		a.message = *a.options.Message
+	}
+	if committed(a.message) == "\n" || len(a.message) > maxMessageBytes || strings.ContainsRune(a.message, 0) || !utf8.ValidString(a.message) {
+		return refuse("INVALID_COMMIT_MESSAGE", "the message must be UTF-8 text of 1 to %d bytes, with no NUL", maxMessageBytes)
+	}
+	return nil
+}
+
+// committed returns a message as it stands in the commit.
+func committed(message string) string { return strings.TrimRight(message, "\n") + "\n" }
+
+func (a *attempt) checkDrift(context.Context) error {
+	var drifted []string
+	for _, path := range a.subject.Paths {
+		same, err := a.isAsRecorded(path)
+		if err != nil {
+			return err
+		}
+		if !same {
+			drifted = append(drifted, path)
+		}
+	}
+	if len(drifted) > 0 {
+		return refuse("TRANSACTION_DRIFT", "changed since the operation: %s; undo that change, or commit by hand", quoteSome(drifted))
+	}
+	return nil
+}
+
+func (a *attempt) isAsRecorded(path string) (bool, error) {
+	if a.isRemoved(path) {
+		info, err := a.fsys.Stat(path)
+		if confined.IsAbsent(err) {
+			return true, nil
+		}
+		return info.Kind == confined.Folder || a.isRespelled(path, info), err
+	}
+	hash, _, err := confined.HashFile(a.fsys, path)
+	if confined.IsAbsent(err) || confined.IsUnsafe(err) || errors.Is(err, confined.ErrChanged) {
+		return false, nil
+	}
+	return hash == *a.result.Hashes[path], err
+}
+
+// isRespelled recognises a file whose old name still finds it after a rename,
+// because the file system ignores the difference.
+func (a *attempt) isRespelled(oldPath string, found confined.Info) bool {
+	return slices.ContainsFunc(a.result.ChangedPaths, func(path string) bool {
+		if a.isRemoved(path) || vaultpath.Key(path) != vaultpath.Key(oldPath) {
+			return false
+		}
+		info, err := a.fsys.Stat(path)
+		return err == nil && info == found
+	})
+}
+
+// quoteSome keeps a message short however many paths are at fault.
+func quoteSome(paths []string) string {
+	const most = 10
+	var quoted []string
+	for _, path := range paths[:min(len(paths), most)] {
+		quoted = append(quoted, fmt.Sprintf("%q", path))
+	}
+	if len(paths) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(paths)-most))
+	}
+	return strings.Join(quoted, ", ")
+}
