@@ -13,7 +13,7 @@ import (
 func (l Link) SpellPath(path string) (string, bool) {
 	switch l.Syntax {
 	case CanvasFile:
-		return l.quote(path)
+		return l.Quote(path)
 	case Wikilink:
 		if strings.Contains(path, "#") || strings.HasPrefix(path, "[") {
 			return "", false
@@ -29,7 +29,7 @@ func (l Link) SpellPath(path string) (string, bool) {
 // SpellSubpath is SpellPath for the subpath, which is without its first "#".
 func (l Link) SpellSubpath(subpath string) (string, bool) {
 	if l.Syntax == CanvasFile {
-		return l.quote(subpath)
+		return l.Quote(subpath)
 	}
 	if l.Place == InProperty {
 		return l.spell(subpath, ":")
@@ -43,12 +43,12 @@ var unspellable = regexp.MustCompile(`[|\r\n]|\[\[|\]\]|%%|^[ \t]|[ \t\]\\]$`)
 // spell writes part in the link's syntax; a Markdown link also encodes reserved.
 func (l Link) spell(part, reserved string) (string, bool) {
 	if l.Syntax != Wikilink {
-		return l.quote(l.percentEncode(part, reserved))
+		return l.Quote(l.percentEncode(part, reserved))
 	}
 	if unspellable.MatchString(part) {
 		return "", false
 	}
-	return l.quote(part)
+	return l.Quote(part)
 }
 
 var entityLike = regexp.MustCompile(`&#?\w+;|&$`)
@@ -104,8 +104,8 @@ func isUnprintable(char rune) bool {
 	return unicode.IsControl(char) || char == 0xFFFE || char == 0xFFFF
 }
 
-// quote applies the escapes of the YAML or JSON around the link.
-func (l Link) quote(s string) (string, bool) {
+// Quote applies the escapes of the YAML or JSON around the link.
+func (l Link) Quote(s string) (string, bool) {
 	switch {
 	case !utf8.ValidString(s):
 		return "", false

@@ -6,11 +6,11 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"vault-lsp/index"
 	"vault-lsp/internal/disk"
+	"vault-lsp/internal/obsidian"
 	"vault-lsp/internal/settings"
 )
 
@@ -24,6 +24,7 @@ type Vault struct {
 	settings  *settings.Settings
 	stamp     disk.Stamp
 	problems  []string
+	loaded    loadedConfig
 }
 
 // Open opens the vault at root. Problems with its settings go to options.OnWarning.
@@ -61,11 +62,7 @@ func (v *Vault) Settings() *settings.Settings {
 		return v.settings
 	}
 	loaded, problems := settings.Load(v.Root(), v.overrides...)
-	for _, problem := range problems {
-		if !slices.Contains(v.problems, problem) {
-			v.Warn(problem)
-		}
-	}
+	v.warnOfNew(problems, v.problems)
 	v.settings, v.stamp, v.problems = &loaded, stamp, problems
 	return v.settings
 }
@@ -74,19 +71,20 @@ func (v *Vault) Settings() *settings.Settings {
 type View struct {
 	*index.Snapshot
 	Settings *settings.Settings
+	config   func() *obsidian.Config
 }
 
 // Read calls do with a snapshot, as index.Vault.Read does, so do may run more
 // than once. The settings give the scope and policy that want leaves open.
 func (v *Vault) Read(ctx context.Context, want index.View, do func(View) error) error {
 	want, current := v.complete(want)
-	return v.Index.Read(ctx, want, func(s *index.Snapshot) error { return do(View{s, current}) })
+	return v.Index.Read(ctx, want, func(s *index.Snapshot) error { return do(View{s, current, sync.OnceValue(v.Obsidian)}) })
 }
 
 // Warm is Read for background work; see index.Vault.Warm.
 func (v *Vault) Warm(ctx context.Context, want index.View, progress func(done, total int), then func(View)) error {
 	want, current := v.complete(want)
-	return v.Index.Warm(ctx, want, progress, func(s *index.Snapshot) { then(View{s, current}) })
+	return v.Index.Warm(ctx, want, progress, func(s *index.Snapshot) { then(View{s, current, sync.OnceValue(v.Obsidian)}) })
 }
 
 func (v *Vault) complete(want index.View) (index.View, *settings.Settings) {
