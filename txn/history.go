@@ -148,7 +148,7 @@ func (v *Vault) Prune(ctx context.Context, options PruneOptions) (*Pruning, erro
 			err = writer.Own(ctx)
 			for _, store := range opstore.Stores {
 				if err == nil {
-					err = journal.Discard(fsys, store, folders[store]...)
+					err = journal.Forget(fsys, store, folders[store]...)
 				}
 			}
 			return report, err

@@ -36,7 +36,10 @@ func Apply(fsys confined.FS, op opstore.Operation, record *Record, payloads []Pa
 		return nil, t.giveUp(err)
 	}
 	if err := t.fsys.Rename(drafts.result, op.File(opstore.ResultFile), confined.Replace); err != nil {
-		return nil, t.giveUp(err)
+		// Over a network, a rename can report an error and yet have happened.
+		if committed, _ := confined.Exists(fsys, op.File(opstore.ResultFile)); !committed {
+			return nil, t.giveUp(err)
+		}
 	}
 	if err := t.publish(drafts.journal); err != nil {
 		return nil, fault.New("OS", "%v; the files are written, but that may not last: run the same command again", err)
@@ -48,7 +51,7 @@ func Apply(fsys confined.FS, op opstore.Operation, record *Record, payloads []Pa
 
 // change does all that comes between the journal and the result.
 func (t *transaction) change(payloads []Payload) (drafts, error) {
-	if err := t.publish(stagingOf(t.op) + "/" + draftFile); err != nil {
+	if err := t.syncState(); err != nil {
 		return drafts{}, err
 	}
 	if err := t.vacate(payloads); err != nil {

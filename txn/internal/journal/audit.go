@@ -152,39 +152,3 @@ func (r *Record) Correlate(op opstore.Operation, result *opstore.Result) error {
 	}
 	return nil
 }
-
-// Drift returns a path that is no longer as result left it, or "" if there is
-// none. onlyMode says that the bytes of all paths are right.
-func Drift(fsys confined.FS, result *opstore.Result) (path string, onlyMode bool, err error) {
-	for _, changed := range result.ChangedPaths {
-		wanted := version(result.Hashes[changed], result.Modes[changed])
-		found, info, err := look(fsys, changed)
-		if err != nil && !confined.IsUnsafe(err) {
-			return "", false, err
-		}
-		if wanted.Hash == "" && (info.Kind == confined.Folder || isOtherSpelling(fsys, changed)) {
-			continue
-		}
-		if found.Hash != wanted.Hash {
-			return changed, false, nil
-		}
-		if found.Mode != wanted.Mode && path == "" {
-			path = changed
-		}
-	}
-	return path, path != "", nil
-}
-
-// isOtherSpelling reports whether path leads to an entry only because the file
-// system ignores case, as it does after a case-only rename.
-func isOtherSpelling(fsys confined.FS, path string) bool {
-	if exists, _ := confined.Exists(fsys, path); !exists {
-		return false
-	}
-	for ; path != ""; path = vaultpath.Dir(path) {
-		if names, err := fsys.List(vaultpath.Dir(path)); err == nil && !slices.Contains(names, vaultpath.Base(path)) {
-			return true
-		}
-	}
-	return false
-}

@@ -126,7 +126,7 @@ func (t *transaction) clear(staging string, unsettled map[int]bool) error {
 // isSpare reports whether a staged file holds only bytes that exist elsewhere
 // or were never in the vault.
 func (t *transaction) isSpare(staging, name string, unsettled map[int]bool) (bool, error) {
-	if strings.Contains(name, confined.TempMarker) || name == draftFile {
+	if strings.Contains(name, confined.TempMarker) {
 		return true, nil
 	}
 	number, suffix, _ := strings.Cut(name, ".")

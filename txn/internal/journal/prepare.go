@@ -12,8 +12,8 @@ import (
 	"vault-lsp/internal/vaultpath"
 )
 
-// prepare makes the operation's folder and stages all that it needs, durably.
-// It changes no file of the vault, and leaves nothing behind if it fails.
+// prepare makes the operation's folder, stages all that it needs, durably, and
+// puts the journal in place. It changes no file of the vault, and leaves nothing behind if it fails.
 func (t *transaction) prepare(payloads []Payload, bundle []byte) (unpin func(), err error) {
 	journal, err := canonjson.Pretty(t.record)
 	if err != nil {
@@ -37,7 +37,9 @@ func (t *transaction) prepare(payloads []Payload, bundle []byte) (unpin func(), 
 	}
 	swapped := t.fsys.Verify()
 	if err == nil && swapped == nil {
-		return unpin, nil
+		if err = t.fsys.Rename(stagingOf(t.op)+"/"+draftFile, t.op.File(opstore.JournalFile), confined.Replace); err == nil {
+			return unpin, nil
+		}
 	}
 	unpin()
 	if swapped != nil {
@@ -68,7 +70,7 @@ func (t *transaction) makeOperationFolder() error {
 	if err != nil || earlier.State != RolledBack || earlier.InputBundleSHA256 != t.record.InputBundleSHA256 {
 		return opstore.Corrupt("INCOMPLETE_TRANSACTION_DIRECTORY", "%s was left by another bundle; choose a new operation_id", t.op.Folder())
 	}
-	if err := Discard(t.fsys, t.op.Store, t.op.Folder()); err != nil {
+	if err := Forget(t.fsys, t.op.Store, t.op.Folder()); err != nil {
 		return err
 	}
 	return t.fsys.Mkdir(t.op.Folder(), confined.StateFolderMode)
@@ -146,55 +148,4 @@ func (t *transaction) writeDurably(files []stagedFile, folders []string) error {
 		return err
 	}
 	return t.fsys.Sync(slices.Concat(paths, folders)...)
-}
-
-// abandon removes an operation whose journal never took effect.
-func (t *transaction) abandon(folders ...string) error {
-	for _, staging := range t.otherStagings() {
-		if err := confined.RemoveAll(t.fsys, staging); err != nil {
-			return err
-		}
-	}
-	if err := t.syncOtherMounts(); err != nil {
-		return err
-	}
-	return Discard(t.fsys, t.op.Store, folders...)
-}
-
-// syncOtherMounts makes the removal of their staging folders durable, before
-// the last trace of those goes with the main staging folder.
-func (t *transaction) syncOtherMounts() error {
-	var tops []string
-	for _, staging := range t.otherStagings() {
-		tops = append(tops, vaultpath.Dir(staging))
-	}
-	if len(tops) == 0 {
-		return nil
-	}
-	return t.fsys.Sync(tops...)
-}
-
-// Discard removes state folders of a store, those that exist. They are renamed
-// first, because half a folder would look like a broken operation.
-func Discard(fsys confined.FS, store opstore.Store, folders ...string) error {
-	var discarded []string
-	for _, folder := range folders {
-		aside := string(store) + "/" + discardedPrefix + confined.Token()
-		if err := fsys.Rename(folder, aside, confined.NoReplace); err == nil {
-			discarded = append(discarded, aside)
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return removeDiscarded(fsys, store, discarded)
-}
-
-func removeDiscarded(fsys confined.FS, store opstore.Store, discarded []string) error {
-	if len(discarded) == 0 {
-		return nil
-	}
-	if err := fsys.Sync(string(store), store.Folder()); err != nil {
-		return err
-	}
-	return forEach(len(discarded), func(i int) error { return confined.RemoveAll(fsys, discarded[i]) })
 }

@@ -162,7 +162,7 @@ func (r *recovery) withoutJournal(e entry) error {
 	if err := r.checkDisposable(e.op); err != nil {
 		return err
 	}
-	if err := Discard(r.fsys, e.op.Store, e.op.Folder()); err != nil {
+	if err := discard(r.fsys, e.op.Store, e.op.Folder()); err != nil {
 		return err
 	}
 	r.Recovered = append(r.Recovered, e.op.ID)

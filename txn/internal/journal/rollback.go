@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,7 @@ type rollback struct {
 	blocked map[int]error
 	// sources gives the write that vacates each path.
 	sources map[string]Write
+	spelled *spellings
 }
 
 func isChanged(err error) bool {
@@ -35,7 +37,7 @@ func isChanged(err error) bool {
 // accepts, its file stays, and left describes it. Otherwise the operation
 // stays open, with the error ROLLBACK_FAILED.
 func (t *transaction) rollBack(tolerate func(error) bool) (left []string, err error) {
-	r := &rollback{transaction: t, blocked: map[int]error{}, sources: map[string]Write{}}
+	r := &rollback{transaction: t, blocked: map[int]error{}, sources: map[string]Write{}, spelled: newSpellings(t.fsys)}
 	for i, w := range slices.Backward(t.record.Writes) {
 		if t.isPending(w) {
 			r.pending = append(r.pending, i)
@@ -179,8 +181,7 @@ func (r *rollback) takeBack(i int, w Write) error {
 	return changedError(w.Path)
 }
 
-// mayBePlaced is false for a move whose file is still at its source. Where
-// case is ignored it may be at both ends, and then only the spelling tells.
+// mayBePlaced is false for a move whose file is still at its source.
 func (r *rollback) mayBePlaced(w Write) (bool, error) {
 	if !w.OnlyMoves() {
 		return true, nil
@@ -191,15 +192,8 @@ func (r *rollback) mayBePlaced(w Write) (bool, error) {
 	} else if err != nil {
 		return false, err
 	}
-	if source.Inode != w.Inode || source.Kind != confined.Regular {
-		return true, nil
-	}
-	target, err := r.fsys.Stat(w.Path)
-	if err != nil && !confined.IsAbsent(err) && !confined.IsUnsafe(err) {
-		return false, err
-	}
-	// One file at both ends is safe to take back: it returns under its old name.
-	return err == nil && target.Inode == w.Inode, nil
+	left := source.Kind != confined.Regular || source.Inode != w.Inode || r.spelled.differently(w.From)
+	return left && r.spelled.err == nil, r.spelled.err
 }
 
 // removeSiblingTemps removes what claude-obsidian leaves beside its targets.
@@ -216,8 +210,7 @@ func (r *rollback) removeSiblingTemps() error {
 
 func (r *rollback) restoreFolders() error {
 	for _, folder := range slices.Backward(r.record.CreatedFolders) {
-		err := r.fsys.RemoveFolder(folder.Path)
-		if err != nil && !confined.IsAbsent(err) && !confined.IsUnsafe(err) && !confined.IsNotEmpty(err) {
+		if err := r.removeIfEmpty(folder.Path); err != nil {
 			return err
 		}
 	}
@@ -226,6 +219,17 @@ func (r *rollback) restoreFolders() error {
 		return err
 	}
 	return nil
+}
+
+func (r *rollback) removeIfEmpty(folder string) error {
+	_, err := r.fsys.Stat(folder)
+	if err == nil && !r.spelled.differently(folder) {
+		err = r.fsys.RemoveFolder(folder)
+	}
+	if confined.IsAbsent(err) || confined.IsUnsafe(err) || confined.IsNotEmpty(err) {
+		return nil
+	}
+	return cmp.Or(err, r.spelled.err)
 }
 
 func (r *rollback) putBackAll() error {

@@ -1,0 +1,73 @@
+package journal
+
+import (
+	"errors"
+	"io/fs"
+
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/opstore"
+	"vault-lsp/internal/vaultpath"
+)
+
+// Forget removes the folders of operations that have ended.
+func Forget(fsys confined.FS, store opstore.Store, folders ...string) error {
+	if len(folders) == 0 {
+		return nil
+	}
+	// A staging folder must not come back once its journal is gone.
+	if err := fsys.Sync(string(store)); err != nil {
+		return err
+	}
+	return discard(fsys, store, folders...)
+}
+
+// abandon removes an operation whose journal never took effect.
+func (t *transaction) abandon(folders ...string) error {
+	for _, staging := range t.otherStagings() {
+		if err := confined.RemoveAll(t.fsys, staging); err != nil {
+			return err
+		}
+	}
+	if err := t.syncOtherMounts(); err != nil {
+		return err
+	}
+	return discard(t.fsys, t.op.Store, folders...)
+}
+
+// syncOtherMounts makes the removal of their staging folders durable, before
+// the last trace of those goes with the main staging folder.
+func (t *transaction) syncOtherMounts() error {
+	var tops []string
+	for _, staging := range t.otherStagings() {
+		tops = append(tops, vaultpath.Dir(staging))
+	}
+	if len(tops) == 0 {
+		return nil
+	}
+	return t.fsys.Sync(tops...)
+}
+
+// discard removes state folders of a store, those that exist. They are renamed
+// first, because half a folder would look like a broken operation.
+func discard(fsys confined.FS, store opstore.Store, folders ...string) error {
+	var discarded []string
+	for _, folder := range folders {
+		aside := string(store) + "/" + discardedPrefix + confined.Token()
+		if err := fsys.Rename(folder, aside, confined.NoReplace); err == nil {
+			discarded = append(discarded, aside)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return removeDiscarded(fsys, store, discarded)
+}
+
+func removeDiscarded(fsys confined.FS, store opstore.Store, discarded []string) error {
+	if len(discarded) == 0 {
+		return nil
+	}
+	if err := fsys.Sync(string(store), store.Folder()); err != nil {
+		return err
+	}
+	return forEach(len(discarded), func(i int) error { return confined.RemoveAll(fsys, discarded[i]) })
+}

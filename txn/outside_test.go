@@ -1,0 +1,236 @@
+//go:build unix
+
+package txn
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"vault-lsp/internal/confined"
+	"vault-lsp/internal/fault"
+)
+
+// An outside edit as long as the old text, so that only a hash can see it.
+const edit = "EDIT!"
+
+var editors = map[string]func(disk *memFS, path string) error{
+	"in place": func(disk *memFS, path string) error { return disk.overwrite(path, edit) },
+	"by rename": func(disk *memFS, path string) error {
+		if info, _ := disk.Stat(path); info.Kind == confined.Folder {
+			return confined.ErrNotRegular
+		}
+		if err := disk.Create(path+"~", []byte(edit), 0o640); err != nil {
+			return err
+		}
+		return disk.Rename(path+"~", path, confined.Replace)
+	},
+}
+
+// editEverywhere runs a task once for each step, editor and written path, with
+// that edit made just before that step. The process dies lifetime steps later.
+func (w *world) editEverywhere(t *testing.T, prepare func() *memFS, task task, lifetime int, judge func(disk *memFS, path string, err error) error) {
+	plan, err := vaultOn(w.start).Inspect(w.bundle)
+	check(t, err)
+	for name, editor := range editors {
+		for _, path := range plan.ChangedPaths {
+			for n, reached := 1, true; reached; n++ {
+				disk, steps, edited := prepare(), 0, false
+				err := task.run(w.hook(disk, func(call string) error {
+					// Only a rename changes what an editor finds.
+					if call == "rename" {
+						if steps++; steps == n {
+							edited = editor(disk, path) == nil
+						}
+					}
+					if steps >= n+lifetime || steps == n+lifetime-1 && call != "rename" && lifetime == 1 {
+						return errDead
+					}
+					return nil
+				}))
+				if reached = steps >= n; !edited {
+					continue
+				}
+				if err := judge(disk, path, err); err != nil {
+					t.Fatalf("%s edited %s before rename %d of %s: %v", path, name, n, task.name, err)
+				}
+			}
+		}
+	}
+}
+
+const immortal = 1000
+
+func placesOfEdit(all contents) (paths []string) {
+	for path, content := range all {
+		if content.text == edit {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func TestOutsideEditDuringApplySurvives(t *testing.T) {
+	forEachScenario(t, func(t *testing.T, w *world) {
+		if w.noExchange {
+			return // there an edit between the last look and the rename is lost
+		}
+		w.editEverywhere(t, w.fresh, w.applying(), immortal, func(disk *memFS, path string, err error) error {
+			if err != nil && fault.From(err).Exit != 75 {
+				return fmt.Errorf("want success or a conflict, got %w", err)
+			}
+			if open, _ := vaultOn(disk).Interrupted(context.Background()); len(open) > 0 {
+				return fmt.Errorf("the vault is blocked after %v", err)
+			}
+			if len(placesOfEdit(notes(disk))) != 1 {
+				return fmt.Errorf("the edit is gone after %v: %v", err, notes(disk))
+			}
+			if err == nil {
+				return nil
+			}
+			return w.judgeRest(disk, path, err.Error())
+		})
+	})
+}
+
+// judgeRest checks that a conflict left each other file in its old place, or
+// else, if the edit took that place, kept it and said where.
+func (w *world) judgeRest(disk *memFS, edited, message string) error {
+	all := readAll(disk, "", contents{})
+	for path, old := range w.old {
+		if all[path] == old || all[path].text == edit || strings.EqualFold(path, edited) {
+			continue
+		}
+		if !strings.Contains(message, path) {
+			return fmt.Errorf("%s is %v, and the error does not say so: %s", path, all[path], message)
+		}
+	}
+	return nil
+}
+
+func survivesRecovery(disk *memFS, _ string, _ error) error {
+	report, err := vaultOn(disk).Recover(context.Background(), RecoverOptions{Timeout: noWait, KeepChanged: true})
+	if err != nil {
+		return err
+	}
+	if open, _ := vaultOn(disk).Interrupted(context.Background()); len(open) > 0 {
+		return fmt.Errorf("%v is still open", open)
+	}
+	places := placesOfEdit(readAll(disk, "", contents{}))
+	isNamed := func(line string) bool { return strings.Contains(line, places[0]) }
+	if len(places) != 1 || strings.Contains(places[0], "kept.") != slices.ContainsFunc(report.Kept, isNamed) && len(placesOfEdit(notes(disk))) == 0 {
+		return fmt.Errorf("the edit is at %v, and the report says %v", places, report.Kept)
+	}
+	if strings.Contains(places[0], "/backups/") || strings.Contains(places[0], "staging.") {
+		return fmt.Errorf("the edit was left at %s", places[0])
+	}
+	return nil
+}
+
+// The process dies with the edit displaced, before it could notice.
+func TestOutsideEditSurvivesACrash(t *testing.T) {
+	forEachScenario(t, func(t *testing.T, w *world) {
+		if w.noExchange {
+			return
+		}
+		w.editEverywhere(t, w.fresh, w.applying(), 1, survivesRecovery)
+		killed := w.killedAt(w.killPoints()[2])
+		for _, lifetime := range []int{1, immortal} {
+			w.editEverywhere(t, func() *memFS { return killed.after(cleanShutdown) }, recovering, lifetime, survivesRecovery)
+		}
+	})
+}
+
+// Each folder in turn is moved aside and replaced by a symlink to a copy of it
+// outside the vault, before each step of an apply on the real disk.
+func TestSwappedFoldersTouchNothingOutside(t *testing.T) {
+	for folder, codes := range map[string][]string{
+		"":                            {"VAULT_NAMESPACE_CHANGED"},
+		".vault-meta":                 {"RUNTIME_NAMESPACE_CHANGED", "SYMLINK_WRITE_PATH"},
+		".vault-meta/transactions/op": {"RUNTIME_NAMESPACE_CHANGED", "OS"},
+		".vault-meta/staging.op":      {"ROLLBACK_FAILED", "UNSAFE_VAULT_PATH", "OS"},
+		"wiki/sub":                    {"UNSAFE_VAULT_PATH", "ROLLBACK_FAILED"},
+	} {
+		t.Run(folder, func(t *testing.T) {
+			t.Parallel()
+			refusals := 0
+			for step, reached := 0, true; reached; step++ {
+				var err error
+				if reached, err = swapDuringApply(t, folder, step); err == nil {
+					continue
+				}
+				if refusals++; !slices.Contains(codes, fault.From(err).Code) {
+					t.Errorf("step %d: %v", step, err)
+				}
+			}
+			if refusals == 0 {
+				t.Error("no swap was noticed")
+			}
+		})
+	}
+}
+
+func swapDuringApply(t *testing.T, folder string, step int) (reached bool, applyErr error) {
+	base := t.TempDir()
+	root, outside := filepath.Join(base, "vault"), filepath.Join(base, "outside")
+	check(t, os.Mkdir(root, 0o755))
+	disk, err := confined.Open(root)
+	check(t, err)
+	defer func() { _ = disk.Close() }()
+	fill(t, disk, wikiScenario.before)
+	old := notes(disk)
+	open := func(hook func(string) error) *Vault {
+		return &Vault{root: root, open: func(string) (confined.FS, error) {
+			opened, err := confined.Open(root)
+			return hookedFS{opened, hook, func() bool { return true }}, err
+		}}
+	}
+	plain := open(func(string) error { return nil })
+	draft := wikiScenario.draft
+	draft.ID = "op"
+	bundle, err := plain.Build(draft)
+	check(t, err)
+	plan, err := plain.Inspect(bundle)
+	check(t, err)
+
+	target, aside := filepath.Join(root, folder), filepath.Join(base, "aside")
+	var bait contents
+	_, applyErr = open(func(call string) error {
+		if !changesDisk(call) {
+			return nil
+		}
+		if step--; step == -1 && os.Rename(target, aside) == nil {
+			check(t, os.CopyFS(outside, os.DirFS(aside)))
+			check(t, os.Symlink(outside, target))
+			bait = readFolder(t, outside)
+		}
+		return nil
+	}).Apply(t.Context(), bundle, ApplyOptions{Approval: plan.ApprovalSHA256})
+	if bait == nil {
+		return step < 0, applyErr
+	}
+	if now := readFolder(t, outside); !maps.Equal(now, bait) {
+		t.Fatalf("the folder outside became %v; it was %v", now, bait)
+	}
+	if os.Remove(target) == nil {
+		check(t, os.Rename(aside, target))
+	}
+	_, err = plain.Recover(t.Context(), RecoverOptions{Timeout: noWait})
+	check(t, err)
+	if now := notes(disk); maps.Equal(now, old) != (applyErr != nil) && fault.From(applyErr).Code != "OS" {
+		t.Fatalf("after %v the vault is %v", applyErr, now)
+	}
+	return true, applyErr
+}
+
+func readFolder(t *testing.T, path string) contents {
+	folder, err := confined.Open(path)
+	check(t, err)
+	defer func() { _ = folder.Close() }()
+	return readAll(folder, "", contents{})
+}
