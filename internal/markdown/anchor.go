@@ -14,10 +14,7 @@ func (l *Layout) addAnchors(o *outline, ids []blockID) {
 		}
 		onlyID[id.block] = o.standsAlone(id)
 	}
-	newline := l.Text[lineEnd(l.Text, 0):nextLine(l.Text, 0)]
-	if newline == "" {
-		newline = "\n"
-	}
+	newline := LineEnd(l.Text)
 	for i := range o.blocks {
 		anchor, ok := o.anchorAt(i, newline)
 		if ok && !onlyID[i] && !l.hides(anchor) {

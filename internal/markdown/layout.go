@@ -26,6 +26,8 @@ type Layout struct {
 	FootnoteRefs, FootnoteDefs []Footnote
 	// ExternalLinks are Markdown links and definitions that lead to a URL, autolinks and bare URLs.
 	ExternalLinks []Span
+
+	linkDefinitions, linkUses []Labelled
 }
 
 // Region is a block or a comment, without its last line end.
@@ -62,6 +64,7 @@ func ParseLayout(text string) *Layout {
 	l := &Layout{Note: r.readNote(text)}
 	for _, m := range r.inline.marks {
 		l.addMark(m)
+		l.addLabel(m)
 	}
 	for _, b := range r.outline.blocks {
 		l.addBlock(b)
