@@ -61,7 +61,7 @@ func (l *nameList) near(key string) []nearness {
 
 func sharingHalf(names []name, key string, digits uint32) (found []nearness) {
 	letters := []rune(key)
-	half, limit := string(letters[:max((len(letters)-1)/2, min(len(letters), 1))]), min(len(letters)/3, 2)
+	half, limit := string(letters[:max((len(letters)-1)/2, min(len(letters), 1))]), min(len(letters)/4, 2)
 	start := sort.Search(len(names), func(i int) bool { return names[i].compare(name{key: half, digits: digits}) >= 0 })
 	previous, distance := "", 0
 	for _, n := range names[start:] {
