@@ -24,6 +24,7 @@ func features() []feature {
 		diagnostics(),
 		definition(),
 		references(),
+		workspaceSymbols(),
 		commands(),
 	}
 }

@@ -1,0 +1,104 @@
+package lsp
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/names"
+	"vault-lsp/internal/tags"
+	"vault-lsp/internal/vaultpath"
+	"vault-lsp/internal/workspace"
+)
+
+const mostSymbols = 100
+
+func workspaceSymbols() feature {
+	return feature{
+		declare: func(_ *session, server *protocol.ServerCapabilities) {
+			server.WorkspaceSymbolProvider = protocol.Boolean(true)
+		},
+		calls:   map[string]handler{protocol.MethodWorkspaceSymbol: call(answerWorkspaceSymbols)},
+		prepare: names.Prepare,
+	}
+}
+
+// foundSymbol is a match whose position is worked out only if it is among the best.
+type foundSymbol struct {
+	in         *locator
+	name, path string
+	kind       protocol.SymbolKind
+	span       markdown.Span
+	grade      names.Grade
+	container  string
+}
+
+func answerWorkspaceSymbols(r *request, params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
+	var all []foundSymbol
+	vaults := r.openVaults()
+	for _, vault := range vaults {
+		var found []foundSymbol
+		err := vault.read(r.ctx, r.editor.view(vault), func(view workspace.View) error {
+			found = r.newLocator(r.editor, vault, view).findSymbols(strings.TrimSpace(params.Query))
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, symbol := range found {
+			if len(vaults) > 1 {
+				symbol.container = vault.name() + ": " + symbol.container
+			}
+			all = append(all, symbol)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b foundSymbol) int { return cmp.Compare(a.grade, b.grade) })
+	symbols := make([]protocol.SymbolInformation, min(len(all), mostSymbols))
+	for i, found := range all[:len(symbols)] {
+		symbols[i].Name, symbols[i].Kind, symbols[i].ContainerName = found.name, found.kind, &found.container
+		symbols[i].Location = found.in.location(found.path, found.span)
+	}
+	return symbols, nil
+}
+
+// findSymbols takes a query that starts with "#" to ask for tags alone.
+func (l *locator) findSymbols(typed string) (found []foundSymbol) {
+	tagName, onlyTags := strings.CutPrefix(typed, "#")
+	if onlyTags {
+		return l.tagSymbols(names.NewQuery(tagName))
+	}
+	ignores := l.Obsidian().Ignores
+	for _, match := range names.Files(l.Snapshot, typed, mostSymbols, ignores, names.Alias, names.Heading) {
+		symbol := foundSymbol{l, vaultpath.Name(match.Path), match.Path, protocol.SymbolKindFile, markdown.Span{}, match.Grade, match.Path}
+		switch match.Kind {
+		case names.Alias:
+			alias := l.Note(match.Path).Aliases()[match.Item]
+			symbol.name, symbol.kind, symbol.span = alias.Text, protocol.SymbolKindConstant, alias.Span
+		case names.Heading:
+			heading := l.Note(match.Path).Headings[match.Item]
+			symbol.name, symbol.kind, symbol.span = heading.Text, protocol.SymbolKindString, heading.Span
+		case names.File, names.Path:
+		}
+		if ignores(match.Path) {
+			symbol.grade = names.NoMatch
+		}
+		if strings.TrimSpace(symbol.name) != "" {
+			found = append(found, symbol)
+		}
+	}
+	return append(found, l.tagSymbols(names.NewQuery(typed))...)
+}
+
+func (l *locator) tagSymbols(query names.Query) (found []foundSymbol) {
+	for _, tag := range names.Rank(query, tags.All(l.Snapshot), func(t tags.Tag) string { return t.Name }, mostSymbols) {
+		note := orZero(l.Note(tag.Path))
+		if at := slices.IndexFunc(note.Tags, func(t markdown.Tag) bool { return t.Name == tag.Name }); at >= 0 {
+			span := tags.Written(note, &note.Tags[at])
+			found = append(found, foundSymbol{l, "#" + tag.Name, tag.Path, protocol.SymbolKindKey, span, query.Grade(tag.Name), tag.Path})
+		}
+	}
+	return found
+}
