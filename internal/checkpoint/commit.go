@@ -55,12 +55,7 @@ func (a *attempt) writeTree(ctx context.Context) error {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	var output string
-	for _, command := range []git.Command{
-		{Args: []string{"read-tree", a.pending.BaseTree}},
-		{Args: []string{"update-index", "--force-remove", "-z", "--stdin"}, Stdin: joinZ("", removed)},
-		{Args: []string{"update-index", "--add", "-z", "--stdin"}, Stdin: joinZ("", written)},
-		{Args: []string{"write-tree"}},
-	} {
+	for _, command := range stagingCommands(a.pending.BaseTree, removed, written) {
 		command.Index, command.Settings = filepath.Join(scratch, "index"), settings
 		if output, err = a.repo.run(ctx, command); err != nil {
 			return err
@@ -68,6 +63,19 @@ func (a *attempt) writeTree(ctx context.Context) error {
 	}
 	a.pending.TargetTree = strings.TrimSpace(output)
 	return a.verifyTree(ctx, a.pending.BaseTree, a.pending.TargetTree)
+}
+
+func stagingCommands(baseTree string, removed, written []string) []git.Command {
+	// Batches keep each call of a large operation well within the time limit.
+	const batchSize = 2048
+	commands := []git.Command{
+		{Args: []string{"read-tree", baseTree}},
+		{Args: []string{"update-index", "--force-remove", "-z", "--stdin"}, Stdin: joinZ("", removed)},
+	}
+	for batch := range slices.Chunk(written, batchSize) {
+		commands = append(commands, git.Command{Args: []string{"update-index", "--add", "-z", "--stdin"}, Stdin: joinZ("", batch)})
+	}
+	return append(commands, git.Command{Args: []string{"write-tree"}})
 }
 
 // stagingSettings lets only the repository itself ask for line ends to be
@@ -88,20 +96,10 @@ func (a *attempt) checkNoFilter(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	harmless := map[string]bool{}
 	for answer := range slices.Chunk(git.Fields(output), 3) {
-		path, filter := answer[0], answer[2]
-		if harmless[filter] {
-			continue
-		}
-		defined, err := limited(ctx, func(ctx context.Context) (bool, error) { return a.repo.git.HasFilter(ctx, filter) })
-		if err != nil {
-			return err
-		}
-		if defined {
+		if path, filter := answer[0], answer[2]; a.repo.runner.HasFilter(filter) {
 			return refuse("COMMITTED_CONTENT_MISMATCH", "git stores %q through the filter %q, and a checkpoint runs no filters; commit by hand", path, filter)
 		}
-		harmless[filter] = true
 	}
 	return nil
 }

@@ -135,50 +135,6 @@ func (a *attempt) chooseMessage(context.Context) error {
 // committed returns a message as it stands in the commit.
 func committed(message string) string { return strings.TrimRight(message, "\n") + "\n" }
 
-func (a *attempt) checkDrift(context.Context) error {
-	var drifted []string
-	for _, path := range a.subject.Paths {
-		same, err := a.isAsRecorded(path)
-		if err != nil {
-			return err
-		}
-		if !same {
-			drifted = append(drifted, path)
-		}
-	}
-	if len(drifted) > 0 {
-		return refuse("TRANSACTION_DRIFT", "changed since the operation: %s; undo that change, or commit by hand", quoteSome(drifted))
-	}
-	return nil
-}
-
-func (a *attempt) isAsRecorded(path string) (bool, error) {
-	if a.isRemoved(path) {
-		info, err := a.fsys.Stat(path)
-		if confined.IsAbsent(err) {
-			return true, nil
-		}
-		return info.Kind == confined.Folder || a.isRespelled(path, info), err
-	}
-	hash, _, err := confined.HashFile(a.fsys, path)
-	if confined.IsAbsent(err) || confined.IsUnsafe(err) || errors.Is(err, confined.ErrChanged) {
-		return false, nil
-	}
-	return hash == *a.result.Hashes[path], err
-}
-
-// isRespelled recognises a file whose old name still finds it after a rename,
-// because the file system ignores the difference.
-func (a *attempt) isRespelled(oldPath string, found confined.Info) bool {
-	return slices.ContainsFunc(a.result.ChangedPaths, func(path string) bool {
-		if a.isRemoved(path) || vaultpath.Key(path) != vaultpath.Key(oldPath) {
-			return false
-		}
-		info, err := a.fsys.Stat(path)
-		return err == nil && info == found
-	})
-}
-
 // quoteSome keeps a message short however many paths are at fault.
 func quoteSome(paths []string) string {
 	const most = 10

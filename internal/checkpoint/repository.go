@@ -20,7 +20,10 @@ const (
 var durable = []string{"core.fsync=objects,reference,index", "core.fsyncMethod=batch"}
 
 // repository is git with a time limit on each call, and a checkpoint's exit status.
-type repository struct{ git *git.Repo }
+type repository struct {
+	git    *git.Repo
+	runner *git.Runner
+}
 
 func (a *attempt) openRepository(ctx context.Context) error {
 	opened, err := limited(ctx, func(ctx context.Context) (*git.Repo, error) { return git.Open(ctx, a.fsys.Root()) })
@@ -34,7 +37,11 @@ func (a *attempt) openRepository(ctx context.Context) error {
 	case !opened.IsTop():
 		return refuse("VAULT_NOT_GIT_ROOT", "the vault is a folder of a larger repository; commit by hand, or give the vault a repository of its own")
 	}
-	a.repo = repository{opened}
+	runner, err := limited(ctx, opened.Runner)
+	if err != nil {
+		return err
+	}
+	a.repo = repository{opened, runner}
 	head, err := a.repo.resolve(ctx, "HEAD")
 	if err == nil && head == "" {
 		return refuse("GIT_HEAD_MISSING", "the branch has no commit yet; make the first one by hand")
@@ -54,7 +61,7 @@ func limited[T any](ctx context.Context, call func(context.Context) (T, error)) 
 
 func (r repository) run(ctx context.Context, command git.Command) (string, error) {
 	command.Settings = slices.Concat(durable, command.Settings)
-	return limited(ctx, func(ctx context.Context) (string, error) { return r.git.Run(ctx, command) })
+	return limited(ctx, func(ctx context.Context) (string, error) { return r.runner.Run(ctx, command) })
 }
 
 func (r repository) output(ctx context.Context, args ...string) (string, error) {
@@ -64,7 +71,7 @@ func (r repository) output(ctx context.Context, args ...string) (string, error) 
 // ask returns the output of a command that answers "no" with exit status 1.
 func (r repository) ask(ctx context.Context, command git.Command) (output string, yes bool, err error) {
 	output, err = limited(ctx, func(ctx context.Context) (output string, err error) {
-		output, yes, err = r.git.Ask(ctx, command)
+		output, yes, err = r.runner.Ask(ctx, command)
 		return output, err
 	})
 	return strings.TrimSuffix(output, "\n"), yes, err

@@ -20,36 +20,35 @@ var drivers = map[string][]string{
 	"hook":   {"event=", "enabled=false"},
 }
 
-// programOverrides returns settings that turn off every configured filter and hook.
-func (r *Repo) programOverrides(ctx context.Context) ([]string, error) {
-	entries, err := r.configured(ctx, "filter|hook")
+// Runner reads git's configuration, to turn off every filter and hook in it.
+func (r *Repo) Runner(ctx context.Context) (*Runner, error) {
+	entries, err := r.configuredDrivers(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var overrides []string
+	runner := &Runner{repo: r}
 	for _, entry := range entries {
 		if strings.Contains(entry, "=") {
 			// Git would end the key at the "=", and leave the program on.
 			return nil, fault.New("GIT_FAILED", "git's configuration has an entry, %q, that cannot be turned off; take the \"=\" out of its name", entry)
 		}
-		section, _, _ := strings.Cut(entry, ".")
+		section, name, _ := strings.Cut(entry, ".")
+		if section == "filter" {
+			runner.filters = append(runner.filters, name)
+		}
 		for _, setting := range drivers[section] {
-			overrides = append(overrides, entry+"."+setting)
+			runner.overrides = append(runner.overrides, entry+"."+setting)
 		}
 	}
-	return overrides, nil
+	return runner, nil
 }
 
 // HasFilter reports whether git's configuration defines the named filter.
-func (r *Repo) HasFilter(ctx context.Context, name string) (bool, error) {
-	entries, err := r.configured(ctx, "filter")
-	return slices.Contains(entries, "filter."+name), err
-}
+func (r *Runner) HasFilter(name string) bool { return slices.Contains(r.filters, name) }
 
-// configured lists the subsections of the matching sections, such as "filter.lfs".
-func (r *Repo) configured(ctx context.Context, sections string) ([]string, error) {
-	pattern := `^(` + sections + `)\..*\.`
-	output, _, err := answer(r.execute(ctx, Command{Args: []string{"config", "-z", "--name-only", "--get-regexp", pattern}}))
+// configuredDrivers lists entries such as "filter.lfs".
+func (r *Repo) configuredDrivers(ctx context.Context) ([]string, error) {
+	output, _, err := answer(r.execute(ctx, Command{Args: []string{"config", "-z", "--name-only", "--get-regexp", `^(filter|hook)\..*\.`}}))
 	entries := Fields(output)
 	for at, key := range entries {
 		entries[at] = key[:strings.LastIndexByte(key, '.')]

@@ -30,6 +30,13 @@ func open(t *testing.T, root string) *Repo {
 	return repo
 }
 
+func runner(t *testing.T, repo *Repo) *Runner {
+	t.Helper()
+	runner, err := repo.Runner(t.Context())
+	check(t, err)
+	return runner
+}
+
 func expect(t *testing.T, repo *Repo, want Status, wantTracked ...string) {
 	t.Helper()
 	status, err := repo.Status(t.Context())
@@ -131,7 +138,7 @@ func TestInheritedVariablesAreIgnored(t *testing.T) {
 	t.Setenv("GIT_ICASE_PATHSPECS", "1")
 	repo := open(t, root)
 	expect(t, repo, Status{Head: commit}, "a.md")
-	if output, err := repo.Run(t.Context(), Command{Args: []string{"ls-files", "--", "*.md"}}); output != "" || err != nil {
+	if output, err := runner(t, repo).Run(t.Context(), Command{Args: []string{"ls-files", "--", "*.md"}}); output != "" || err != nil {
 		t.Errorf("a path was taken as a pattern: %q, %v", output, err)
 	}
 }
@@ -166,7 +173,7 @@ func TestRunsNoProgramOfTheRepository(t *testing.T) {
 		if after, err := os.Stat(repo.IndexFile()); err != nil || !os.SameFile(before, after) {
 			t.Errorf("%v: reading rewrote the index", c)
 		}
-		_, err = repo.Run(t.Context(), Command{Args: []string{"read-tree", "HEAD"}, Index: filepath.Join(tools, "index")})
+		_, err = runner(t, repo).Run(t.Context(), Command{Args: []string{"read-tree", "HEAD"}, Index: filepath.Join(tools, "index")})
 		check(t, err)
 		if _, err := os.Stat(marker); err == nil {
 			t.Errorf("%v: the program ran", c)

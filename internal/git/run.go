@@ -29,18 +29,21 @@ type Command struct {
 	Patterns bool
 }
 
+// Runner runs any command of git for the length of one job. It must not be
+// kept: it knows only the programs that were configured when it was made.
+type Runner struct {
+	repo      *Repo
+	filters   []string
+	overrides []string
+}
+
 // Run returns the output of a command. Any failure has the code GIT_FAILED.
-func (r *Repo) Run(ctx context.Context, command Command) (string, error) {
-	// Read every time, since the configuration can change under a running server.
-	overrides, err := r.programOverrides(ctx)
-	if err != nil {
-		return "", err
-	}
-	return r.execute(ctx, command, overrides...)
+func (r *Runner) Run(ctx context.Context, command Command) (string, error) {
+	return r.repo.execute(ctx, command, r.overrides...)
 }
 
 // Ask is Run for a command that answers "no" with exit status 1.
-func (r *Repo) Ask(ctx context.Context, command Command) (output string, yes bool, err error) {
+func (r *Runner) Ask(ctx context.Context, command Command) (output string, yes bool, err error) {
 	return answer(r.Run(ctx, command))
 }
 

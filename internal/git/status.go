@@ -18,7 +18,11 @@ type Status struct {
 
 // Status looks at the working tree once.
 func (r *Repo) Status(ctx context.Context) (Status, error) {
-	output, err := r.Run(ctx, Command{Patterns: true, Args: []string{
+	runner, err := r.Runner(ctx)
+	if err != nil {
+		return Status{}, err
+	}
+	output, err := runner.Run(ctx, Command{Patterns: true, Args: []string{
 		"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all",
 		// Looking inside a submodule would run git under that one's configuration.
 		"--ignore-submodules=dirty",

@@ -115,9 +115,9 @@ func (f field) hash() string {
 	return f.textThat(hashPattern.MatchString, "a SHA-256 in 64 lower-case hex digits")
 }
 
-func (f field) id(prefix string) string {
+func (f field) id(prefix string) {
 	valid := func(id string) bool { return strings.HasPrefix(id, prefix) && idPattern.MatchString(id) }
-	return f.textThat(valid, "an id: "+prefix+", a letter or digit, then letters, digits and ._-")
+	f.textThat(valid, "an id: "+prefix+", a letter or digit, then letters, digits and ._-")
 }
 
 func (f field) wikiPath() string {
