@@ -25,7 +25,7 @@ func commandNames() (names []string) {
 	for _, c := range command.All() {
 		names = append(names, c.Spec().Name)
 	}
-	return names
+	return append(names, editorCommandNames()...)
 }
 
 func executeCommand(r *request, params *protocol.ExecuteCommandParams) (any, error) {
@@ -33,11 +33,17 @@ func executeCommand(r *request, params *protocol.ExecuteCommandParams) (any, err
 	if at < 0 {
 		return nil, fault.New(command.InvalidArgument, "unknown command %q; the commands are %s", params.Command, strings.Join(commandNames(), ", "))
 	}
-	chosen := command.All()[at]
 	argument, err := soleArgument(params)
 	if err != nil {
 		return nil, err
 	}
+	if run := editorCommands()[params.Command]; run != nil {
+		return run(r, argument)
+	}
+	return r.runCommand(command.All()[at], argument)
+}
+
+func (r *request) runCommand(chosen command.Command, argument protocol.LSPAny) (any, error) {
 	env, err := r.commandEnv(argument)
 	if err != nil {
 		return nil, err
@@ -76,7 +82,8 @@ func (r *request) commandEnv(argument protocol.LSPAny) (command.Env, error) {
 		Vault:   vault.Vault,
 		Buffers: r.editor.buffers[vault],
 		// The newest state, since the user may type while a command waits for the lock.
-		Unsaved: func(path string) bool { return r.session.editor.Load().unsaved(vault, path) },
+		Unsaved:        func(path string) bool { return r.session.editor.Load().unsaved(vault, path) },
+		CreateInEditor: r.editorCreator(vault),
 	}, nil
 }
 

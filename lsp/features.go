@@ -11,6 +11,8 @@ type feature struct {
 	// declare announces the feature, as far as the client can use it.
 	declare              func(s *session, server *protocol.ServerCapabilities)
 	calls, notifications map[string]handler
+	// commands are those of workspace/executeCommand that need the client, by name.
+	commands map[string]handler
 	// prepare builds, in the background, the tables that its requests would wait for.
 	prepare func(*index.Snapshot)
 }
@@ -25,6 +27,7 @@ func features() []feature {
 		definition(),
 		references(),
 		workspaceSymbols(),
+		newNotes(),
 		commands(),
 	}
 }

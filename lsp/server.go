@@ -28,6 +28,9 @@ type Options struct {
 	// Rescan finds outside changes by listing vaults again, for file systems
 	// that give no events.
 	Rescan bool
+
+	// withoutEngine lets tests on any system take the paths that Windows takes.
+	withoutEngine bool
 }
 
 // ErrNoShutdown is returned when the client said exit without shutdown.

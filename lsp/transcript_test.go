@@ -250,7 +250,9 @@ func (s *script) show(location lsptest.Location) string {
 	return path + ":" + s.showRange(path, location.Range)
 }
 
-func oneLine(text string) string { return strings.NewReplacer("\r\n", "⏎", "\n", "⏎").Replace(text) }
+func oneLine(text string) string {
+	return strings.NewReplacer("\r\n", "⏎", "\n", "⏎").Replace(text)
+}
 
 // quoted prints a text of several lines. A line end of the wrong flavour shows.
 func (s *script) quoted(text string) (lines []string) {

@@ -24,6 +24,9 @@ func All() []Command {
 		GetBacklinks,
 		Status,
 		Check,
+		DailyNote,
+		NewNote,
+		ListTemplates,
 	}
 }
 
@@ -35,6 +38,8 @@ type Env struct {
 	// Unsaved reports whether the editor holds changes to a file that the disk
 	// does not. It is nil without an editor.
 	Unsaved func(path string) bool
+	// CreateInEditor, if set, makes a new note in place of the engine, on a system where that cannot write.
+	CreateInEditor func(path, text string) error
 	// Progress, if set, is called from any goroutine for each finished step of long work.
 	Progress func(total int)
 }
