@@ -25,6 +25,8 @@ func rootCommand() *cobra.Command {
 		checkCommand(),
 		resolveCommand(),
 		backlinksCommand(),
+		searchCommand(),
+		graphCommand(),
 		transactionCommand(),
 		checkpointCommand(),
 	)

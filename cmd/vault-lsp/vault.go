@@ -43,6 +43,18 @@ func runAndPrint[Args, Result any](cmd *cobra.Command, c command.Typed[Args, Res
 	return printResult(cmd, result)
 }
 
+// runWithMeter runs a workspace command that may take long, showing its progress.
+func runWithMeter[Args, Result any](cmd *cobra.Command, doing string, c command.Typed[Args, Result], args Args) (result Result, err error) {
+	env, err := openVault(cmd)
+	if err != nil {
+		return result, err
+	}
+	meter := startMeter(doing)
+	defer meter.stop()
+	env.Progress = meter.advance
+	return c.Run(cmd.Context(), env, args)
+}
+
 func printResult(cmd *cobra.Command, result any) error {
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	options := json.JoinOptions(jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))

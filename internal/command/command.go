@@ -27,6 +27,9 @@ func All() []Command {
 		DailyNote,
 		NewNote,
 		ListTemplates,
+		ReadNote,
+		Search,
+		Graph,
 	}
 }
 

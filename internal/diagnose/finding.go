@@ -84,7 +84,7 @@ func File(view workspace.View, path string) []Finding {
 		findings = append(findings, duplicateBlocks(path, note)...)
 		judge := Judge{Snapshot: view.Snapshot, Source: path}
 		for i := range note.Links {
-			if link := &note.Links[i]; view.Counts(link) && !holdsPlaceholder(link) {
+			if link := &note.Links[i]; view.Counts(link) && !HoldsPlaceholder(link) {
 				if finding, found := judge.Link(link); found {
 					findings = append(findings, finding)
 				}

@@ -23,9 +23,10 @@ type Judge struct {
 
 var placeholder = regexp.MustCompile(`\{\{|<%`)
 
-// holdsPlaceholder looks only for the opening mark, since a "|" inside the
+// HoldsPlaceholder reports whether a template has yet to fill in the link. It
+// looks only for the opening mark, since a "|" inside the
 // placeholder ends the link's target early.
-func holdsPlaceholder(link *markdown.Link) bool {
+func HoldsPlaceholder(link *markdown.Link) bool {
 	for _, part := range [...]string{link.Path, link.Subpath} {
 		if strings.ContainsAny(part, "{<") && placeholder.MatchString(part) {
 			return true

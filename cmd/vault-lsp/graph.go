@@ -1,0 +1,51 @@
+package main
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"vault-lsp/internal/command"
+	"vault-lsp/internal/fault"
+)
+
+func graphCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "graph [PATH]",
+		Short: "Print the links between notes as a web page, JSON or DOT",
+		Long: "Print the graph of the whole vault, or of the files around PATH, which is counted from the vault's root.\n" +
+			"The page is one file that works offline.",
+		Example: `  vault-lsp graph > graph.html
+  vault-lsp graph Pottery/Kiln.md --depth 2 --format dot | dot -Tsvg > kiln.svg
+  vault-lsp graph --format json | jq .orphans`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	addLinksFlag(cmd)
+	var args command.GraphArgs
+	cmd.Flags().IntVar(&args.Depth, "depth", 0, "the `number` of links to follow from PATH, in either direction (default 1)")
+	cmd.Flags().IntVar(&args.Limit, "limit", 0, "the largest `number` of files; the most linked are kept (default: 10000 in a page, else all)")
+	format := addChoice(cmd, "format", "html", "what to print", "html", "json", "dot")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if args.Format = *format; args.Format == "html" && isTerminal(os.Stdout) {
+			return fault.New("USAGE", "the graph is a web page; add '> graph.html' and open that file, or use --format json")
+		}
+		if len(paths) > 0 {
+			args.Path = filepath.ToSlash(paths[0])
+		}
+		result, err := runWithMeter(cmd, "Following links", command.Graph, args)
+		if err != nil {
+			return err
+		}
+		if result.Omitted > 0 {
+			cmd.PrintErrf("warning: %s left out; raise --limit, or give a PATH\n", plural(result.Omitted, "file"))
+		}
+		if args.Format == "json" {
+			return printResult(cmd, result)
+		}
+		_, err = io.WriteString(cmd.OutOrStdout(), result.Document)
+		return err
+	}
+	return cmd
+}

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"vault-lsp/internal/command"
+)
+
+func searchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "search [QUERY...]",
+		Short: "Find notes by words, phrase, tag, folder or property",
+		Long: "Print the notes that meet the whole query, best first, as path:line:column: excerpt.\n" +
+			"A query holds words, \"phrases\", tag:name, folder:path and property:key=value; a leading - excludes.\n" +
+			"The exit status is 1 if nothing is found.",
+		Example: `  vault-lsp search glaze firing
+  vault-lsp search '"cone 6" tag:pottery -draft'
+  vault-lsp search --property status=done --format json`,
+	}
+	var args command.SearchArgs
+	flags := cmd.Flags()
+	flags.StringVar(&args.Phrase, "phrase", "", "`text` that must occur in this order")
+	flags.StringVar(&args.Tag, "tag", "", "only notes with this `tag`, or one nested below it")
+	flags.StringVar(&args.Folder, "folder", "", "only notes below this `folder`, from the vault's root")
+	flags.StringVar(&args.Property, "property", "", "only notes with this property: `key` or key=value")
+	flags.IntVar(&args.Offset, "offset", 0, "the `number` of notes to skip")
+	flags.IntVar(&args.Limit, "limit", 0, "the largest `number` of notes to print (default 20)")
+	format := addChoice(cmd, "format", "text", "how to print the hits", "text", "json")
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		args.Query, args.Folder = strings.Join(words, " "), filepath.ToSlash(args.Folder)
+		result, err := runWithMeter(cmd, "Searching", command.Search, args)
+		if err != nil {
+			return err
+		}
+		if *format == "json" {
+			err = printResult(cmd, result)
+		} else {
+			err = printHits(cmd, result)
+		}
+		if err == nil && result.Total == 0 {
+			return exitStatus(1)
+		}
+		return err
+	}
+	return cmd
+}
+
+func printHits(cmd *cobra.Command, result command.SearchResult) error {
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	for _, hit := range result.Hits {
+		if len(hit.Excerpts) == 0 {
+			fmt.Fprintf(out, "%s:1:1:\n", oneLine(hit.Path))
+		}
+		for _, excerpt := range hit.Excerpts {
+			fmt.Fprintf(out, "%s:%d:%d: %s\n", oneLine(hit.Path), excerpt.Line, excerpt.Column, oneLine(excerpt.Text))
+		}
+	}
+	err := out.Flush()
+	summary := plural(result.Total, "note") + " found"
+	if result.NextOffset != nil {
+		summary += fmt.Sprintf("; for more, add --offset %d", *result.NextOffset)
+	}
+	cmd.PrintErrln(summary)
+	if result.Unreadable > 0 {
+		cmd.PrintErrf("warning: %s could not be read; 'vault-lsp check' says why\n", plural(result.Unreadable, "note"))
+	}
+	return err
+}

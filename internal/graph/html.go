@@ -1,0 +1,54 @@
+package graph
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"html"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MostDrawn is the number of files that a browser can still lay out in reasonable time.
+const MostDrawn = 10_000
+
+var (
+	//go:embed page/page.html
+	pageHTML string
+	//go:embed page/page.css
+	pageStyle string
+	//go:embed page/page.js
+	pageScript string
+	//go:embed page/force-graph/force-graph.min.js
+	library string
+	//go:embed page/force-graph/LICENSES.txt
+	libraryLicences string
+)
+
+// HTML returns a page that needs no other file. It starts with the file at
+// centre selected, if that is not "". Its content security policy allows its
+// own two scripts and no request, which also suits an editor's web view.
+func (g *Graph) HTML(title, centre string) (string, error) {
+	data, err := json.Marshal(struct {
+		Picture picture `json:"picture"`
+		Centre  string  `json:"centre"`
+		Omitted int     `json:"omitted"`
+	}{g.picture(), centre, g.Omitted}, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
+	// One pass, so that a name which looks like a placeholder stays as it is.
+	return strings.NewReplacer(
+		"{{title}}", html.EscapeString(title),
+		"{{hashes}}", scriptHash(library)+" "+scriptHash(pageScript),
+		"{{style}}", pageStyle,
+		"{{data}}", string(data),
+		"{{licences}}", html.EscapeString(libraryLicences),
+		"{{library}}", library,
+		"{{script}}", pageScript,
+	).Replace(pageHTML), err
+}
+
+func scriptHash(script string) string {
+	sum := sha256.Sum256([]byte(script))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
