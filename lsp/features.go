@@ -17,8 +17,11 @@ type feature struct {
 	prepare func(*index.Snapshot)
 }
 
+// registered are the features that add themselves.
+var registered []func() feature
+
 func features() []feature {
-	return []feature{
+	all := []feature{
 		synchronization(),
 		folders(),
 		configuration(),
@@ -30,4 +33,8 @@ func features() []feature {
 		newNotes(),
 		commands(),
 	}
+	for _, f := range registered {
+		all = append(all, f())
+	}
+	return all
 }

@@ -17,9 +17,12 @@ import (
 	"vault-lsp/internal/workspace"
 )
 
+// registered are the commands that add themselves.
+var registered []Command
+
 // All lists every command.
 func All() []Command {
-	return []Command{
+	return append([]Command{
 		ResolveWikilink,
 		GetBacklinks,
 		Status,
@@ -30,7 +33,7 @@ func All() []Command {
 		ReadNote,
 		Search,
 		Graph,
-	}
+	}, registered...)
 }
 
 // Env is what a command runs against.
