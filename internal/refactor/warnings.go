@@ -1,0 +1,100 @@
+package refactor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/vaultpath"
+)
+
+func (k *keeper) warn(format string, args ...any) {
+	k.plan.Warnings = append(slices.Clip(k.plan.Warnings), fmt.Sprintf(format, args...))
+}
+
+// oldNames returns the words by which a text may refer to what moves.
+func (k *keeper) oldNames() (names []string) {
+	for _, rename := range k.plan.Renames {
+		switch {
+		case rename.Folder:
+			names = append(names, rename.From)
+		case vaultpath.Name(rename.From) != vaultpath.Name(rename.To):
+			names = append(names, vaultpath.Name(rename.From))
+		case vaultpath.Dir(rename.From) == "":
+			names = append(names, rename.From)
+		default:
+			names = append(names, vaultpath.TrimNoteExt(rename.From))
+		}
+	}
+	return names
+}
+
+// warnOfSkipped names the symlinks and such that move with a folder, and the folders that could not be listed.
+func (k *keeper) warnOfSkipped(skipped []string, leaving map[string]bool) {
+	carried := slices.DeleteFunc(slices.Clone(skipped), func(path string) bool { return !vaultpath.HasAncestorIn(path, leaving) })
+	if len(carried) > 0 {
+		k.warn("These move with their folder but are not part of the vault, so what they lead to is not checked: %s", few(carried))
+	}
+}
+
+// warnOfUnread names the files that may use one of the old names where no link can be rewritten.
+func (k *keeper) warnOfUnread(names []string) {
+	for i := range names {
+		names[i] = folded(names[i])
+	}
+	paths := slices.Collect(k.before.Paths(""))
+	for path := range k.before.Skipped() {
+		if k.before.Problem(path) != nil && k.before.Problem(path).Code != "skipped-symlink" {
+			paths = append(paths, path)
+		}
+	}
+	warnings := parallel.Gather(paths, func(path string) []string {
+		if why := k.unread(path, names); why != "" {
+			return []string{path + " is not updated where it uses the old name: it " + why}
+		}
+		return nil
+	})
+	const most = 10
+	if more := len(warnings) - most; more > 0 {
+		warnings = append(warnings[:most], fmt.Sprintf("%d more files may still use the old name; search the vault for it", more))
+	}
+	k.plan.Warnings = slices.Concat(k.plan.Warnings, warnings)
+}
+
+// unread says why the file at path may hold references that the planner cannot see, if it may.
+func (k *keeper) unread(path string, names []string) string {
+	if problem := k.before.Problem(path); problem != nil {
+		return problem.Message
+	}
+	text := k.before.Text(path)
+	switch {
+	case vaultpath.IsBase(path) && mentions(text, names):
+		return "is a base, whose filters and formulas are not rewritten; edit it by hand"
+	case vaultpath.IsCanvas(path):
+		if note := k.before.Note(path); note != nil && len(note.Problems) > 0 {
+			return "is not a valid canvas, so some of its links are unknown; correct its JSON"
+		}
+	}
+	return ""
+}
+
+// mentions reports whether text has one of the folded names as a whole word.
+func mentions(text string, names []string) bool {
+	text = folded(text)
+	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	return slices.ContainsFunc(names, func(name string) bool {
+		for at := 0; name != ""; at++ {
+			next := strings.Index(text[at:], name)
+			if next < 0 {
+				break
+			}
+			if at += next; !inWord(utf8.DecodeLastRuneInString(text[:at])) && !inWord(utf8.DecodeRuneInString(text[at+len(name):])) {
+				return true
+			}
+		}
+		return false
+	})
+}

@@ -1,0 +1,98 @@
+package lsp
+
+import (
+	"maps"
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"vault-lsp/index"
+	"vault-lsp/internal/disk"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/refactor"
+	"vault-lsp/internal/workspace"
+)
+
+// forEditing is inDocument for a request that edits other files too. It sees
+// the whole workspace, and every open document exactly as the user does.
+func forEditing[Result any](r *request, at place, named uri.URI, answer func(*document) (Result, error)) (result Result, err error) {
+	want := r.editor.viewFrom(at, named)
+	want.Scope, want.Pinned = index.Workspace, func(string) bool { return true }
+	err = at.vault.read(r.ctx, want, func(view workspace.View) (err error) {
+		d := &document{locator: r.newLocator(r.editor, at.vault, view), path: at.path, note: orZero(view.Note(at.path))}
+		d.spelledRoot = at.spelledRoot
+		if r.editor.documents[named] != nil {
+			d.open[at.path] = named
+		}
+		result, err = answer(d)
+		return err
+	})
+	return result, err
+}
+
+// workspaceEdit turns a plan for l's snapshot into the client's terms, or says
+// why this client cannot carry it out.
+func (r *request) workspaceEdit(l *locator, plan *refactor.Plan) (*protocol.WorkspaceEdit, error) {
+	can := orZero(orZero(r.can.Workspace).WorkspaceEdit)
+	if len(plan.Renames) > 0 && !slices.Contains(can.ResourceOperations, protocol.ResourceOperationKindRename) {
+		return nil, fault.New(unsupportedByClient, "this editor does not let a server rename files; use vault-lsp move on the command line")
+	}
+	if len(plan.Creates) > 0 && !slices.Contains(can.ResourceOperations, protocol.ResourceOperationKindCreate) {
+		return nil, fault.New(unsupportedByClient, "this editor does not let a server create files; create the note yourself")
+	}
+	edited := r.documentEdits(l, plan)
+	if !isSet(can.DocumentChanges) && len(plan.Renames)+len(plan.Creates) == 0 {
+		return unversioned(edited), nil
+	}
+	changes := make([]protocol.DocumentChange, 0, len(edited))
+	for _, edit := range edited {
+		changes = append(changes, edit)
+	}
+	for _, rename := range plan.Renames {
+		changes = append(changes, &protocol.RenameFile{Kind: "rename", OldURI: l.uri(rename.From), NewURI: l.newURI(rename.To)})
+	}
+	for _, path := range slices.Sorted(maps.Keys(plan.Creates)) {
+		changes = append(changes, &protocol.CreateFile{Kind: "create", URI: l.newURI(path)})
+		if text := plan.Creates[path]; text != "" {
+			changes = append(changes, r.documentEdit(l.newURI(path), []protocol.TextDocumentEditElement{&protocol.TextEdit{NewText: text}}))
+		}
+	}
+	return &protocol.WorkspaceEdit{DocumentChanges: changes}, nil
+}
+
+const unsupportedByClient = "UNSUPPORTED_BY_CLIENT"
+
+func (l *locator) newURI(path string) uri.URI { return uri.File(disk.Abs(l.spelledRoot, path)) }
+
+func (r *request) documentEdits(l *locator, plan *refactor.Plan) []*protocol.TextDocumentEdit {
+	return parallel.Gather(plan.Edited(), func(path string) []*protocol.TextDocumentEdit {
+		own := l.fork()
+		edits := make([]protocol.TextDocumentEditElement, len(plan.Edits[path]))
+		for i, edit := range plan.Edits[path] {
+			edits[i] = &protocol.TextEdit{Range: own.rangeOf(path, edit.Span), NewText: edit.Text}
+		}
+		return []*protocol.TextDocumentEdit{r.documentEdit(own.uri(path), edits)}
+	})
+}
+
+// documentEdit carries an open document's version, so that the editor rejects it after further typing.
+func (r *request) documentEdit(named uri.URI, edits []protocol.TextDocumentEditElement) *protocol.TextDocumentEdit {
+	edit := &protocol.TextDocumentEdit{Edits: edits}
+	edit.TextDocument.URI = named
+	if open := r.editor.documents[named]; open != nil {
+		edit.TextDocument.Version = new(open.version)
+	}
+	return edit
+}
+
+func unversioned(edited []*protocol.TextDocumentEdit) *protocol.WorkspaceEdit {
+	changes := make(map[uri.URI][]protocol.TextEdit, len(edited))
+	for _, document := range edited {
+		for _, edit := range document.Edits {
+			changes[document.TextDocument.URI] = append(changes[document.TextDocument.URI], *edit.(*protocol.TextEdit))
+		}
+	}
+	return &protocol.WorkspaceEdit{Changes: changes}
+}
