@@ -1,3 +1,9 @@
 declare const ForceGraph: typeof import("force-graph").default;
+
+/** The editor or page that shows the graph. */
+interface Host {
+  postMessage(message: { open: string }): void;
+}
+
 /** Defined only in a VS Code web view. */
-declare const acquireVsCodeApi: (() => { postMessage(message: { open: string }): void }) | undefined;
+declare const acquireVsCodeApi: (() => Host) | undefined;

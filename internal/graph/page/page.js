@@ -33,7 +33,9 @@ const neighbours = (dot) => [...dot.from, ...dot.to];
 /** @param {Dot} dot */
 const degree = (dot) => dot.from.length + dot.to.length;
 
-const editor = typeof acquireVsCodeApi === "function" ? acquireVsCodeApi() : undefined;
+/** @type {Host | undefined} */
+const framing = parent === window ? undefined : { postMessage: (message) => parent.postMessage(message, "*") };
+const editor = typeof acquireVsCodeApi === "function" ? acquireVsCodeApi() : framing;
 /** @type {{picture: {shapes: Shape[], lines: [number, number][]}, centre: string, omitted: number}} */
 const data = JSON.parse(byId("data").textContent ?? "");
 const { dots, lines } = connect(data.picture);
@@ -328,5 +330,9 @@ byId("search").onkeydown = ({ key, isComposing }) => {
 };
 byId("depth").onchange = () => select(state.selected);
 byId("fit").onclick = () => fit();
+addEventListener("message", (event) => {
+  const dot = typeof event.data?.select === "string" ? files.get(event.data.select) : undefined;
+  if (dot && dot !== state.selected) reveal(dot);
+});
 listGroups();
 select(state.selected);
