@@ -43,9 +43,14 @@ type frontmatter struct {
 
 func readFrontmatter(text string, content Span, inline *scanner) frontmatter {
 	f := frontmatter{yamlSource: newYAMLSource(text, content), inline: inline}
-	if content.empty() {
-		return f
+	if flat := f; content.End-content.Start <= maxFrontmatter && flat.readFlat() {
+		return flat
 	}
+	f.readYAML()
+	return f
+}
+
+func (f *frontmatter) readYAML() {
 	root, err := f.load()
 	switch {
 	case err != nil:
@@ -57,7 +62,6 @@ func readFrontmatter(text string, content Span, inline *scanner) frontmatter {
 	case !isNull(root):
 		f.report(f.visit(root).Start, `it holds no "name: value" pairs`)
 	}
-	return f
 }
 
 func (f *frontmatter) readProperties(root *yaml.Node) {
@@ -86,14 +90,7 @@ func (f *frontmatter) readValues(property *Property, value *yaml.Node) {
 			return f.visit(node)
 		}
 		s := f.scalar(node)
-		f.findLinks(s)
-		if property.Values == nil {
-			property.Values = make([]Value, 0, max(len(value.Content), 1))
-		}
-		property.Values = append(property.Values, Value{Span: s.span, Text: f.textOf(node, s)})
-		if strings.EqualFold(property.Key, "tags") {
-			f.tags = propertyTags(f.tags, s.excerpt(f.text))
-		}
+		f.addValue(property, s, f.textOf(node, s))
 		return s.span
 	}
 	var span Span
@@ -103,6 +100,14 @@ func (f *frontmatter) readValues(property *Property, value *yaml.Node) {
 		span = read(value)
 	}
 	property.Span.End = max(property.KeyEnd, span.End)
+}
+
+func (f *frontmatter) addValue(property *Property, s scalar, text string) {
+	f.findLinks(s)
+	property.Values = append(property.Values, Value{Span: s.span, Text: text})
+	if strings.EqualFold(property.Key, "tags") {
+		f.tags = propertyTags(f.tags, s.excerpt(f.text))
+	}
 }
 
 // visit finds the links below node, and returns its span. It does not follow
@@ -190,6 +195,6 @@ func (f *frontmatter) report(offset int, cause string) {
 	f.problems = []Problem{{
 		Span:    Span{start, lineEnd(f.text, offset)}.trimmed(f.text),
 		Code:    "invalid-frontmatter",
-		Message: "The frontmatter is not valid: " + cause + ". Obsidian ignores its properties until this is corrected.",
+		Message: "The frontmatter is not valid: " + cause + ". Its properties are ignored until this is corrected.",
 	}}
 }

@@ -54,7 +54,7 @@ func (r *reader) readNote(text string) *Note {
 	front := readFrontmatter(text, content, &r.inline)
 	r.readBody(text, note.Frontmatter.End)
 
-	note.Properties, note.Problems = joined(front.properties, nil), front.problems
+	note.Properties, note.Problems = front.properties, front.problems
 	note.Links = sortLinks(joined(front.links, r.inline.links))
 	note.Tags = joined(front.tags, r.inline.tags)
 	note.Headings = joined(r.headings, nil)

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"strings"
@@ -42,8 +43,16 @@ func replaceUnlessASCII(replacer *strings.Replacer, s string) string {
 // shown a stand-in of the same size, and textOf decodes those scalars itself.
 var surrogateEscape = regexp.MustCompile(`\\u[dD][89a-fA-F][[:xdigit:]]{2}`)
 
+// maxFrontmatter keeps the library, which allocates 200 times what it reads, in bounds.
+const maxFrontmatter = 1 << 20
+
+var errLongFrontmatter = fmt.Errorf("it is larger than %d MiB; move its data into the note", maxFrontmatter>>20)
+
 // load returns the root node, which is nil if there are only comments.
 func (y *yamlSource) load() (*yaml.Node, error) {
+	if len(y.text)-y.start > maxFrontmatter {
+		return nil, errLongFrontmatter
+	}
 	source := replaceUnlessASCII(hideBreaks, y.text[y.start:])
 	loader, err := yaml.NewLoader(strings.NewReader(surrogateEscape.ReplaceAllLiteralString(source, `\uFFFD`)))
 	if err != nil {

@@ -1,0 +1,69 @@
+package markdown
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// compareReaders reports whether the YAML is flat, and fails if the library then reads it otherwise.
+func compareReaders(t interface{ Fatalf(string, ...any) }, source string) bool {
+	text := "---\n" + source + "\n---\n"
+	_, content := findFrontmatter(text)
+	flat := frontmatter{yamlSource: newYAMLSource(text, content), inline: new(scanner)}
+	general := flat
+	if !flat.readFlat() {
+		return false
+	}
+	general.readYAML()
+	if got, want := []any{flat.properties, flat.links, flat.tags, flat.problems},
+		[]any{joined(general.properties, nil), general.links, general.tags, general.problems}; !reflect.DeepEqual(got, want) {
+		t.Fatalf("%q is\n%+v, but to the library\n%+v", source, got, want)
+	}
+	return true
+}
+
+var flatExamples = []string{
+	"tags: [herb, 東京, \"a b\"]\ncreated: 2026-01-01T10:30\nurl: https://example.org/a",
+	"aliases:\n- \ntags:\n  - a\n  - '[[B#c]]'\r\n\r\npublish: true\nempty:\nnone: ~\nlist: []",
+	`up: "[[Garden|the garden]]"`,
+}
+
+func TestOrdinaryFrontmatterIsFlat(t *testing.T) {
+	for _, source := range flatExamples {
+		if !compareReaders(t, source) {
+			t.Errorf("%q is not read as flat", source)
+		}
+	}
+}
+
+func TestFlatFrontmatterReadsAsTheLibraryDoes(t *testing.T) {
+	piece := rapid.SampledFrom([]string{
+		"a", "é", "null", "~", " ", ":", ": ", "#", ",", "[", "]", "[[N]]", `"`, "'", `"[[N]]"`, "-", "- ", "\n", "\n- ", "\n  - ", "\r\n", "\r", "?", "<<",
+	})
+	line := rapid.Custom(func(t *rapid.T) string {
+		return rapid.SampledFrom([]string{"tags: ", "b: ", "c:\n- ", "d: [", ""}).Draw(t, "start") +
+			strings.Join(rapid.SliceOfN(piece, 0, 4).Draw(t, "pieces"), "")
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		for range 50 {
+			compareReaders(t, strings.Join(rapid.SliceOfN(line, 1, 3).Draw(t, "lines"), "\n"))
+		}
+	})
+}
+
+func TestLongFrontmatterIsRefusedButItsLinksAreKept(t *testing.T) {
+	note := Parse("---\nup: \"[[Garden]]\"\ndata: " + strings.Repeat("a", maxFrontmatter) + "\n---\n")
+	if len(note.Problems) != 1 || !strings.Contains(note.Problems[0].Message, "larger than 1 MiB") || len(note.Links) != 1 {
+		t.Errorf("got the problems %v and %d links", note.Problems, len(note.Links))
+	}
+}
+
+func FuzzFlatFrontmatter(f *testing.F) {
+	for _, source := range flatExamples {
+		f.Add(source)
+	}
+	f.Fuzz(func(t *testing.T, source string) { compareReaders(t, source) })
+}
