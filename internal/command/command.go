@@ -33,6 +33,14 @@ func All() []Command {
 		ReadNote,
 		Search,
 		Graph,
+		Build,
+		Inspect,
+		PlannedFile,
+		Apply,
+		Recover,
+		List,
+		Undo,
+		Checkpoint,
 	}, registered...)
 }
 
@@ -46,6 +54,8 @@ type Env struct {
 	Unsaved func(path string) bool
 	// CreateInEditor, if set, makes a new note in place of the engine, on a system where that cannot write.
 	CreateInEditor func(path, text string) error
+	// Plans, if set, keeps bundles between commands.
+	Plans *Plans
 	// Progress, if set, is called from any goroutine for each finished step of long work.
 	Progress func(total int)
 }

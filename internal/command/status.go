@@ -35,8 +35,12 @@ var Status = declare(Spec{
 	Name: "vault.status", Tool: "vault_status",
 	Description: "Summarise the vault: counts of files, links and problems, the link policy, git's state, and interrupted operations.",
 }, func(ctx context.Context, env Env, _ struct{}) (StatusResult, error) {
+	interrupted, err := Interrupted(ctx, env)
+	if err != nil && ctx.Err() == nil {
+		env.Vault.Warn("the history of operations cannot be read: " + err.Error())
+	}
 	return read(ctx, env, index.View{Buffers: env.Buffers, Checkout: true}, func(view workspace.View) (StatusResult, error) {
-		return StatusResult{Root: view.Root(), Policy: string(view.Policy()), Counts: count(view), Origin: originOf(view)}, nil
+		return StatusResult{Root: view.Root(), Policy: string(view.Policy()), Counts: count(view), Origin: originOf(view), Interrupted: interrupted}, nil
 	})
 })
 

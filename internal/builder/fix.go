@@ -1,0 +1,80 @@
+package builder
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"vault-lsp/index"
+	"vault-lsp/internal/diagnose"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/refactor"
+	"vault-lsp/internal/settings"
+	"vault-lsp/internal/workspace"
+)
+
+// fixLinks respells the inexact links of a file, of a folder or of the whole vault.
+func (b *builder) fixLinks(c Change) error {
+	view := b.current()
+	paths := slices.Collect(view.Paths(strings.TrimSuffix(c.Path, "/")))
+	if path := spelledIn(view.Snapshot, c.Path); view.Has(path) {
+		paths = []string{path}
+	} else if len(paths) == 0 && c.Path != "" {
+		return fault.New("NOT_FOUND", "%q is no file or folder of the vault; give its path from the vault's root", c.Path)
+	}
+	type fixes struct {
+		path  string
+		edits []refactor.Edit
+	}
+	plan := &refactor.Plan{Edits: map[string][]refactor.Edit{}}
+	for _, found := range parallel.Gather(paths, func(path string) []fixes { return []fixes{{path, exactSpellings(view, path)}} }) {
+		if len(found.edits) > 0 {
+			plan.Edits[found.path] = found.edits
+		}
+	}
+	return b.refactor(func(s *index.Snapshot, options refactor.Options) (*refactor.Plan, error) {
+		// A link may stand in a heading, whose name then changes with it.
+		return refactor.KeepLinks(s, *plan, options)
+	})
+}
+
+func exactSpellings(view workspace.View, path string) (edits []refactor.Edit) {
+	note := view.Note(path)
+	if note == nil || view.Settings.Severity["inexact-link"] == settings.Off {
+		return nil
+	}
+	judge := diagnose.Judge{Snapshot: view.Snapshot, Source: path}
+	for i := range note.Links {
+		link := &note.Links[i]
+		if !view.Counts(link) || diagnose.HoldsPlaceholder(link) || view.Resolve(path, link).Inexact == nil {
+			continue
+		}
+		if finding, _ := judge.Link(link); len(finding.Suggestions) > 0 {
+			edits = append(edits, respell(link, finding.Suggestions[0])...)
+		}
+	}
+	// The uses of a reference share its definition.
+	slices.SortFunc(edits, func(a, b refactor.Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return slices.Compact(edits)
+}
+
+// respell returns nothing if the link's syntax cannot hold the exact spelling.
+func respell(link *markdown.Link, exact diagnose.Suggestion) (edits []refactor.Edit) {
+	if exact.Path != link.Path {
+		text, ok := link.SpellPath(exact.Path)
+		if !ok {
+			return nil
+		}
+		edits = append(edits, refactor.Edit{Span: link.PathSpan, Text: text})
+	}
+	if exact.Subpath != link.Subpath {
+		text, ok := link.SpellSubpath(exact.Subpath)
+		if !ok {
+			return nil
+		}
+		edits = append(edits, refactor.Edit{Span: link.SubpathSpan, Text: text})
+	}
+	return edits
+}

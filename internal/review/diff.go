@@ -1,0 +1,61 @@
+package review
+
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"vault-lsp/txn"
+)
+
+// IsBinary reports whether either side of a write is something other than text.
+func IsBinary(w txn.Write) bool {
+	isText := func(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
+	return !isText(w.Old) || !isText(w.New)
+}
+
+// Diff returns a write as a unified diff with git's headers. If withheld is
+// set, it names the file and shows none of its text.
+func Diff(w txn.Write, withheld bool) string {
+	from := cmp.Or(w.From, w.Path)
+	before, after := quoted("a/"+from), quoted("b/"+w.Path)
+	header := "diff --git " + before + " " + after + "\n"
+	switch w.Mode {
+	case txn.Create:
+		header, before = header+"new file mode 100644\n", "/dev/null"
+	case txn.Delete:
+		header, after = header+"deleted file mode 100644\n", "/dev/null"
+	case txn.Move:
+		header += "rename from " + quoted(from) + "\nrename to " + quoted(w.Path) + "\n"
+	}
+	switch {
+	case withheld:
+		return header + "The text of a hidden file is not shown\n"
+	case bytes.Equal(w.Old, w.New):
+		return header
+	case IsBinary(w):
+		return header + "Binary files " + before + " and " + after + " differ\n"
+	}
+	_, hunks, _ := bytes.Cut(diff.Diff(label(before), w.Old, label(after), w.New), []byte("\n"))
+	return header + string(hunks)
+}
+
+// quoted keeps a name with a line end in it from passing for more of the diff.
+func quoted(path string) string {
+	if strings.ContainsFunc(path, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
+		return strconv.Quote(path)
+	}
+	return path
+}
+
+// label ends a name that has a space with a tab, or patch would cut it short.
+func label(name string) string {
+	if strings.Contains(name, " ") {
+		return name + "\t"
+	}
+	return name
+}

@@ -1,0 +1,94 @@
+package lsp
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"vault-lsp/internal/command"
+	"vault-lsp/internal/disk"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/opstore"
+)
+
+func init() { registered = append(registered, recovery) }
+
+func recovery() feature {
+	return feature{declare: func(s *session, _ *protocol.ServerCapabilities) { go s.watchForCrashes() }}
+}
+
+// watchForCrashes polls, because the watcher leaves dot-folders out and a crash is no event anyway.
+func (s *session) watchForCrashes() {
+	defer s.survive(func(error) {})
+	var watches map[*servedVault]*crashWatch
+	for wait := 25 * time.Millisecond; ; wait = min(2*wait, 2*time.Second) {
+		select {
+		case <-s.ctx.Done():
+			return
+		case <-time.After(wait):
+		}
+		open := map[*servedVault]*crashWatch{}
+		for _, vault := range s.openVaults() {
+			open[vault] = cmp.Or(watches[vault], &crashWatch{session: s, vault: vault})
+			open[vault].look()
+		}
+		watches = open
+	}
+}
+
+// crashWatch tells the user, once, of each interrupted operation of a vault.
+type crashWatch struct {
+	*session
+	vault *servedVault
+	told  []string
+	// stores holds the stamps of the operations' folders at the last look.
+	stores []disk.Stamp
+}
+
+// look costs a few stats unless an operation has begun since the last time.
+func (w *crashWatch) look() {
+	var stores []disk.Stamp
+	for _, store := range opstore.Stores {
+		stores = append(stores, disk.Stat(disk.Abs(w.vault.Root(), string(store))))
+	}
+	if slices.Equal(stores, w.stores) {
+		return
+	}
+	ids, err := command.Interrupted(w.vault.ctx, command.Env{Vault: w.vault.Vault})
+	if w.vault.ctx.Err() != nil || err != nil && fault.From(err).Exit == fault.ExitConflict {
+		return // a writer is at work, and may yet crash
+	}
+	if w.stores = stores; err != nil {
+		w.log("looking for interrupted operations: " + err.Error())
+	}
+	if slices.ContainsFunc(ids, func(id string) bool { return !slices.Contains(w.told, id) }) {
+		go w.offerRecovery(ids)
+	}
+	w.told = ids
+}
+
+func (w *crashWatch) offerRecovery(ids []string) {
+	defer w.survive(func(error) {})
+	const accept = "Recover"
+	chosen, err := w.client.ShowMessageRequest(w.vault.ctx, &protocol.ShowMessageRequestParams{
+		Type: protocol.MessageTypeWarning,
+		Message: plainMessage(fmt.Sprintf("vault-lsp: in %s, the operation %s was interrupted, and its files may be half changed. "+
+			"Recovery puts them back as they were.", w.vault.name(), strings.Join(ids, ", "))),
+		Actions: []protocol.MessageActionItem{{Title: accept}, {Title: "Later"}},
+	})
+	if err != nil || chosen == nil || chosen.Title != accept {
+		return
+	}
+	w.writing.RLock()
+	defer w.writing.RUnlock()
+	report, err := command.Recover.Run(w.vault.ctx, command.Env{Vault: w.vault.Vault}, command.RecoverArgs{})
+	if err != nil {
+		w.tell(protocol.MessageTypeError, fault.From(err).Error())
+		return
+	}
+	w.tell(protocol.MessageTypeInfo, strings.Join(append([]string{w.vault.name() + " is recovered."}, report.Kept...), " "))
+}
