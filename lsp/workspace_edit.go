@@ -35,21 +35,14 @@ func forEditing[Result any](r *request, at place, named uri.URI, answer func(*do
 // workspaceEdit turns a plan for l's snapshot into the client's terms, or says
 // why this client cannot carry it out.
 func (r *request) workspaceEdit(l *locator, plan *refactor.Plan) (*protocol.WorkspaceEdit, error) {
-	can := orZero(orZero(r.can.Workspace).WorkspaceEdit)
-	if len(plan.Renames) > 0 && !slices.Contains(can.ResourceOperations, protocol.ResourceOperationKindRename) {
-		return nil, fault.New(unsupportedByClient, "this editor does not let a server rename files; use vault-lsp move on the command line")
+	if err := r.checkRenamesFiles(); err != nil && len(plan.Renames) > 0 {
+		return nil, err
 	}
-	if len(plan.Creates) > 0 && !slices.Contains(can.ResourceOperations, protocol.ResourceOperationKindCreate) {
+	if len(plan.Creates) > 0 && !slices.Contains(r.editCapabilities().ResourceOperations, protocol.ResourceOperationKindCreate) {
 		return nil, fault.New(unsupportedByClient, "this editor does not let a server create files; create the note yourself")
 	}
-	edited := r.documentEdits(l, plan)
-	if !isSet(can.DocumentChanges) && len(plan.Renames)+len(plan.Creates) == 0 {
-		return unversioned(edited), nil
-	}
-	changes := make([]protocol.DocumentChange, 0, len(edited))
-	for _, edit := range edited {
-		changes = append(changes, edit)
-	}
+	edit := r.textEdits(r.documentEdits(l, plan))
+	changes := edit.DocumentChanges
 	for _, rename := range plan.Renames {
 		changes = append(changes, &protocol.RenameFile{Kind: "rename", OldURI: l.uri(rename.From), NewURI: l.newURI(rename.To)})
 	}
@@ -59,7 +52,32 @@ func (r *request) workspaceEdit(l *locator, plan *refactor.Plan) (*protocol.Work
 			changes = append(changes, r.documentEdit(l.newURI(path), []protocol.TextDocumentEditElement{&protocol.TextEdit{NewText: text}}))
 		}
 	}
-	return &protocol.WorkspaceEdit{DocumentChanges: changes}, nil
+	edit.DocumentChanges = changes
+	return edit, nil
+}
+
+func (s *session) editCapabilities() *protocol.WorkspaceEditClientCapabilities {
+	return orZero(orZero(s.can.Workspace).WorkspaceEdit)
+}
+
+func (s *session) checkRenamesFiles() error {
+	if slices.Contains(s.editCapabilities().ResourceOperations, protocol.ResourceOperationKindRename) {
+		return nil
+	}
+	return fault.New(unsupportedByClient, "this editor does not let a server rename files; use vault-lsp move on the command line")
+}
+
+// textEdits carries versions to any client that can read them. Neovim names
+// only its resource operations, which come in the same list.
+func (s *session) textEdits(edited []*protocol.TextDocumentEdit) *protocol.WorkspaceEdit {
+	if can := s.editCapabilities(); !isSet(can.DocumentChanges) && len(can.ResourceOperations) == 0 {
+		return unversioned(edited)
+	}
+	changes := make([]protocol.DocumentChange, len(edited))
+	for i, edit := range edited {
+		changes[i] = edit
+	}
+	return &protocol.WorkspaceEdit{DocumentChanges: changes}
 }
 
 const unsupportedByClient = "UNSUPPORTED_BY_CLIENT"

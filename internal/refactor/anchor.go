@@ -114,8 +114,8 @@ func (k *keeper) warnOfUndecided(path string) {
 			return true
 		}
 		link.Path = ""
-		return resolver(k.before, resolve.Obsidian).Resolve(link, path).Status != resolve.Resolved ||
-			resolver(k.after, resolve.Obsidian).Resolve(link, path).Status == resolve.Resolved
+		was, now := resolver(k.before, resolve.Obsidian).Resolve(link, path), resolver(k.after, resolve.Obsidian).Resolve(link, path)
+		return was.Status != resolve.Resolved || k.sameAnchor(was, now)
 	})
 	if len(links) > 0 {
 		k.warn("These links are ambiguous, so they keep the old name: %s", few(describe(links)))

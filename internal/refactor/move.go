@@ -32,6 +32,9 @@ func Move(s *index.Snapshot, renames []Rename, options Options) (*Plan, error) {
 	return &k.plan, nil
 }
 
+// AsOnDisk returns the path of a file or folder in the Unicode form that the disk has.
+func AsOnDisk(s *index.Snapshot, path string) string { return (&mover{Snapshot: s}).asOnDisk(path) }
+
 // mover checks the paths of a move.
 type mover struct {
 	*index.Snapshot

@@ -85,12 +85,12 @@ func (t *tracked) keepsAnchor(link resolve.Link) bool {
 	return true
 }
 
-func (t *tracked) sameAnchor(was, now resolve.Verdict) bool {
+func (k *keeper) sameAnchor(was, now resolve.Verdict) bool {
 	switch {
 	case len(was.Headings) > 0:
-		return len(now.Headings) > 0 && t.headingAfter(was.Path, last(was.Headings)) == last(now.Headings)
+		return len(now.Headings) > 0 && k.headingAfter(was.Path, last(was.Headings)) == last(now.Headings)
 	case was.Block != "":
-		return now.Block != "" && t.blockAfter(was.Path, blockNamed(t.before.Note(was.Path), was.Block)) == blockNamed(t.noteAfter(was.Path), now.Block)
+		return now.Block != "" && k.blockAfter(was.Path, blockNamed(k.before.Note(was.Path), was.Block)) == blockNamed(k.noteAfter(was.Path), now.Block)
 	}
 	return true
 }

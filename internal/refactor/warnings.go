@@ -7,12 +7,23 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"vault-lsp/index"
+	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/vaultpath"
 )
 
 func (k *keeper) warn(format string, args ...any) {
 	k.plan.Warnings = append(slices.Clip(k.plan.Warnings), fmt.Sprintf(format, args...))
+}
+
+// LinksInto describes the links that lead to the files from elsewhere, or returns "".
+// The files are in lexical order.
+func LinksInto(s *index.Snapshot, files []string) string {
+	among := func(path string) bool { _, found := slices.BinarySearch(files, path); return found }
+	return few(describe(slices.DeleteFunc(s.Naming(files...), func(r index.Reference) bool {
+		return among(r.Source) || r.Link.Place == markdown.InDefinition || !among(s.Find(r.Source, r.Link).Path)
+	})))
 }
 
 // oldNames returns the words by which a text may refer to what moves.

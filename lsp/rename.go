@@ -1,0 +1,106 @@
+package lsp
+
+import (
+	"errors"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"vault-lsp/internal/command"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/refactor"
+	"vault-lsp/internal/spelling"
+)
+
+func init() { registered = append(registered, renaming) }
+
+func renaming() feature {
+	offered := new(offeredMove)
+	return feature{
+		declare: declareRenaming,
+		calls: map[string]handler{
+			protocol.MethodTextDocumentPrepareRename: call(prepareRename),
+			protocol.MethodTextDocumentRename:        call(offered.rename),
+			protocol.MethodWorkspaceWillRenameFiles:  call(offered.willRenameFiles),
+		},
+		notifications: map[string]handler{protocol.MethodWorkspaceDidRenameFiles: notification(didRenameFiles)},
+	}
+}
+
+func declareRenaming(s *session, server *protocol.ServerCapabilities) {
+	server.RenameProvider = protocol.Boolean(true)
+	if isSet(orZero(orZero(s.can.TextDocument).Rename).PrepareSupport) {
+		server.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
+	}
+	// Whatever the client says: plugins for file trees send these in an editor that does not.
+	everything := protocol.FileOperationRegistrationOptions{Filters: []protocol.FileOperationFilter{
+		{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*"}},
+	}}
+	server.Workspace = orZero(server.Workspace)
+	operations := orZero(server.Workspace.FileOperations)
+	operations.WillRename, operations.DidRename = everything, everything
+	server.Workspace.FileOperations = operations
+}
+
+func prepareRename(r *request, params *protocol.PrepareRenameParams) (protocol.PrepareRenameResult, error) {
+	return onRenamable(r, params.TextDocumentPositionParams, func(d *document, subject renamable) (protocol.PrepareRenameResult, error) {
+		return &protocol.PrepareRenamePlaceholder{Range: d.rangeOf(d.path, subject.span), Placeholder: subject.name}, nil
+	})
+}
+
+func (o *offeredMove) rename(r *request, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
+	name := strings.TrimSpace(params.NewName)
+	if name == "" {
+		return nil, fault.New(command.InvalidArgument, "the new name is empty; type one")
+	}
+	var plan *refactor.Plan
+	var move *plannedMove
+	edit, err := onRenamable(r, params.TextDocumentPositionParams, func(d *document, subject renamable) (_ *protocol.WorkspaceEdit, err error) {
+		if plan, err = subject.plan(name, d.refactorOptions()); err != nil {
+			return nil, err
+		}
+		move = newPlannedMove(d.locator, plan)
+		return r.workspaceEdit(d.locator, plan)
+	})
+	if err != nil {
+		return nil, err
+	}
+	o.Store(move)
+	r.tellWarnings(plan)
+	return edit, nil
+}
+
+func onRenamable[Result any](
+	r *request, params protocol.TextDocumentPositionParams, answer func(*document, renamable) (Result, error),
+) (none Result, err error) {
+	at, err := r.locate(params.TextDocument.URI)
+	if errors.Is(err, errNoVault) {
+		return none, fault.New(command.InvalidArgument, "this file is in no vault; open its folder as the workspace")
+	} else if err != nil {
+		return none, err
+	}
+	return forEditing(r, at, params.TextDocument.URI, func(d *document) (Result, error) {
+		offset, err := d.offset(d.path, params.Position)
+		if err != nil {
+			return none, err
+		}
+		subject, err := d.renamableAt(offset)
+		if err == nil && subject.isFile {
+			err = r.checkRenamesFiles()
+		}
+		if err != nil {
+			return none, err
+		}
+		return answer(d, subject)
+	})
+}
+
+func (l *locator) refactorOptions() refactor.Options {
+	return refactor.Options{Format: spelling.VaultStyle(l.Obsidian()).Format}
+}
+
+func (s *session) tellWarnings(plan *refactor.Plan) {
+	for _, warning := range plan.Warnings {
+		s.tell(protocol.MessageTypeWarning, warning)
+	}
+}

@@ -1,0 +1,188 @@
+package lsp
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/refactor"
+	"vault-lsp/internal/vaultpath"
+)
+
+// offeredMove is the last move that textDocument/rename answered with. VS Code
+// applies its edits and then asks willRenameFiles about its file operation. A
+// second plan would take the rewritten links for links to other files.
+type offeredMove struct{ atomic.Pointer[plannedMove] }
+
+type plannedMove struct {
+	root   string
+	rename refactor.Rename
+	edits  map[string][]refactor.Edit
+	// texts holds the edited files as they were.
+	texts map[string]string
+}
+
+func newPlannedMove(l *locator, plan *refactor.Plan) *plannedMove {
+	if len(plan.Renames) != 1 {
+		return nil
+	}
+	move := &plannedMove{l.Root(), plan.Renames[0], plan.Edits, make(map[string]string, len(plan.Edits))}
+	for path := range plan.Edits {
+		move.texts[path] = l.Text(path)
+	}
+	return move
+}
+
+// isUnderway reports whether the editor is carrying out this move, and not one that the user asked for anew.
+func (m *plannedMove) isUnderway(l *locator, renames []refactor.Rename) bool {
+	if m == nil || m.root != l.Root() || !slices.Equal(renames, []refactor.Rename{m.rename}) {
+		return false
+	}
+	visible := false
+	for path, edits := range m.edits {
+		if plainLines(l.Text(path)) == plainLines(refactor.Apply(m.texts[path], edits)) {
+			return true
+		}
+		// An editor need not tell us of its changes to a canvas.
+		visible = visible || vaultpath.IsNote(path) || l.open[path] != ""
+	}
+	return !visible && len(m.edits) > 0
+}
+
+// vaultRenames are the renames that start in one vault. To is "" for what leaves it.
+type vaultRenames struct {
+	at      place
+	renames []refactor.Rename
+}
+
+// willRenameFiles cannot stop the move, and editors do not show its errors, so it tells the user itself.
+func (o *offeredMove) willRenameFiles(r *request, params *protocol.RenameFilesParams) (*protocol.WorkspaceEdit, error) {
+	offered := o.Swap(nil)
+	groups, err := r.renamesByVault(params.Files)
+	if err != nil {
+		return nil, err
+	}
+	var edited []*protocol.TextDocumentEdit
+	var refusal error
+	for _, group := range groups {
+		var plan *refactor.Plan
+		edits, err := forEditing(r, group.at, "", func(d *document) (_ []*protocol.TextDocumentEdit, err error) {
+			if plan = new(refactor.Plan); offered.isUnderway(d.locator, group.renames) {
+				return nil, nil
+			}
+			if plan, err = d.planUnderway(group.renames); err != nil {
+				return nil, err
+			}
+			return r.documentEdits(d.locator, plan), nil
+		})
+		if r.ctx.Err() != nil {
+			return nil, r.ctx.Err()
+		} else if err != nil {
+			refusal = err
+			r.tell(protocol.MessageTypeError, "links are not updated, so undo the move: "+fault.From(err).Message)
+			continue
+		}
+		edited = append(edited, edits...)
+		r.tellWarnings(plan)
+	}
+	if len(edited) == 0 {
+		return nil, refusal
+	}
+	return r.textEdits(edited), nil
+}
+
+func (l *locator) planUnderway(renames []refactor.Rename) (*refactor.Plan, error) {
+	var within []refactor.Rename
+	var warnings []string
+	for _, rename := range renames {
+		switch files := l.filesAt(rename.From); {
+		case len(files) == 0:
+		case rename.To != "" && l.Admits(rename.To):
+			within = append(within, rename)
+		default:
+			if stranded := refactor.LinksInto(l.Snapshot, files); stranded != "" {
+				warnings = append(warnings, fmt.Sprintf("%s leaves the vault, so these links lose their target: %s", rename.From, stranded))
+			}
+		}
+	}
+	plan := new(refactor.Plan)
+	if len(within) > 0 {
+		options := l.refactorOptions()
+		options.Underway, options.AllowAmbiguous = true, true
+		var err error
+		if plan, err = refactor.Move(l.Snapshot, within, options); err != nil {
+			return nil, err
+		}
+	}
+	plan.Warnings = append(plan.Warnings, warnings...)
+	return plan, nil
+}
+
+// filesAt returns the file at path, or the files of that folder.
+func (l *locator) filesAt(path string) []string {
+	if path = refactor.AsOnDisk(l.Snapshot, path); l.Has(path) {
+		return []string{path}
+	}
+	return slices.Collect(l.Paths(path))
+}
+
+func (r *request) renamesByVault(files []protocol.FileRename) (groups []vaultRenames, err error) {
+	for _, file := range files {
+		from, err := r.locateEntry(file.OldURI)
+		if err != nil {
+			return nil, err
+		}
+		to, err := r.locateEntry(file.NewURI)
+		if err != nil {
+			return nil, err
+		}
+		if from.vault == nil || from.vault == to.vault && from.path == to.path {
+			continue
+		}
+		if to.vault != from.vault {
+			to.path = ""
+		}
+		i := slices.IndexFunc(groups, func(g vaultRenames) bool { return g.at.vault == from.vault })
+		if i < 0 {
+			i, groups = len(groups), append(groups, vaultRenames{at: from})
+		}
+		groups[i].renames = append(groups[i].renames, refactor.Rename{From: from.path, To: to.path})
+	}
+	return groups, nil
+}
+
+// locateEntry is locate for a name in a folder: a symlink is itself, not its
+// target. What is in no vault, or is one, has the zero place.
+func (r *request) locateEntry(named string) (place, error) {
+	file, err := filePath(uri.URI(named))
+	if err != nil {
+		return place{}, err
+	}
+	if root, found := r.rootOf(file); found && root == file {
+		return place{}, nil
+	}
+	at, err := r.locate(uri.File(filepath.Dir(file)))
+	if errors.Is(err, errNoVault) {
+		return place{}, nil
+	}
+	at.path = vaultpath.Join(at.path, filepath.Base(file))
+	return at, err
+}
+
+// didRenameFiles spares the next request from waiting for the file watcher.
+func didRenameFiles(r *request, params *protocol.RenameFilesParams) error {
+	for _, file := range params.Files {
+		for _, named := range []string{file.OldURI, file.NewURI} {
+			if at, err := r.locateEntry(named); err == nil && at.vault != nil {
+				at.vault.Index.Touch(at.path)
+			}
+		}
+	}
+	return nil
+}
