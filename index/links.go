@@ -140,7 +140,13 @@ var linkTable = &Table[postings]{Build: func(s *Snapshot, paths []string) postin
 		files[i] = s.top.file(paths[i])
 		s.parse(files[i])
 	})
-	var pairs []uint64
+	links := 0
+	for _, f := range files {
+		if p := f.parsed.Load(); p != nil {
+			links += len(p.nameHashes)
+		}
+	}
+	pairs := make([]uint64, 0, links)
 	for i, f := range files {
 		if p := f.parsed.Load(); p != nil {
 			for _, hash := range p.nameHashes {
@@ -149,7 +155,7 @@ var linkTable = &Table[postings]{Build: func(s *Snapshot, paths []string) postin
 		}
 	}
 	slices.Sort(pairs)
-	return postings{files, slices.Clone(slices.Compact(pairs))}
+	return postings{files, slices.Compact(pairs)}
 }}
 
 func (p postings) sources(hashes []uint32) []*file {

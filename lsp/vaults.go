@@ -74,14 +74,14 @@ func (s *session) openVault(root string) (*servedVault, error) {
 
 	const diskDelay, backgroundDelay = 20 * time.Millisecond, 50 * time.Millisecond
 	background := &background{session: s, vault: vault}
-	go s.repeat(vault, vault.diskChanged, diskDelay, func() error { vault.edited.raise(); return nil })
+	go vault.each(vault.diskChanged, diskDelay, vault.edited.raise)
 	go s.repeat(vault, vault.edited, 0, func() error { defer vault.behind.raise(); return s.checkOpenDocuments(vault) })
 	go s.repeat(vault, vault.behind, backgroundDelay, background.catchUp)
 	vault.edited.raise()
 	return vault, nil
 }
 
-// repeat runs work after each raise of wake, until the vault is closed.
+// repeat is each for work that may fail, and tells the user when it does.
 func (s *session) repeat(vault *servedVault, wake signal, delay time.Duration, work func() error) {
 	var lastFailure string
 	report := func(err error) {
@@ -90,19 +90,24 @@ func (s *session) repeat(vault *servedVault, wake signal, delay time.Duration, w
 			s.tell(protocol.MessageTypeError, lastFailure)
 		}
 	}
+	vault.each(wake, delay, func() {
+		defer s.survive(report)
+		if err := work(); err != nil {
+			report(err)
+		}
+	})
+}
+
+// each calls do a moment after each raise of wake, until the vault is closed.
+func (v *servedVault) each(wake signal, delay time.Duration, do func()) {
 	for {
 		select {
-		case <-vault.ctx.Done():
+		case <-v.ctx.Done():
 			return
 		case <-wake:
 		}
 		time.Sleep(delay)
-		func() {
-			defer s.survive(report)
-			if err := work(); err != nil {
-				report(err)
-			}
-		}()
+		do()
 	}
 }
 

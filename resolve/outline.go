@@ -47,9 +47,9 @@ func NewOutline(headings []Heading, blocks []string) *Outline {
 
 func sectionEnds(headings []Heading) []int {
 	ends := make([]int, len(headings))
-	for i := len(headings) - 1; i >= 0; i-- {
+	for i, heading := range slices.Backward(headings) {
 		next := i + 1
-		for next < len(headings) && headings[next].Level > headings[i].Level {
+		for next < len(headings) && headings[next].Level > heading.Level {
 			next = ends[next]
 		}
 		ends[i] = next

@@ -141,7 +141,9 @@ func (c *Client) SendRaw(text string) {
 func (c *Client) CloseInput() { _ = c.out.Close() }
 
 // Notify sends a notification.
-func (c *Client) Notify(method string, params any) { c.send(Object{"method": method, "params": params}) }
+func (c *Client) Notify(method string, params any) {
+	c.send(Object{"method": method, "params": params})
+}
 
 // Begin sends a request, and returns its id and a function that waits for the answer.
 func (c *Client) Begin(method string, params any) (id int, await func(result any) error) {

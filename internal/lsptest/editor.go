@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/url"
 	"os"
 	"os/exec"
@@ -101,9 +102,7 @@ func (e *Editor) Initialize(extra Object) *Editor {
 // too. A nil member removes one.
 func Merge(base, extra Object) Object {
 	merged := Object{}
-	for key, value := range base {
-		merged[key] = value
-	}
+	maps.Copy(merged, base)
 	for key, value := range extra {
 		inner, isObject := value.(Object)
 		if outer, wasObject := merged[key].(Object); isObject && wasObject {
@@ -154,7 +153,9 @@ func (e *Editor) Text(path string) string {
 func (e *Editor) Version(path string) int { return e.versions[path] }
 
 // Document returns the parameters of a request about a document.
-func (e *Editor) Document(path string) Object { return Object{"textDocument": Object{"uri": e.URI(path)}} }
+func (e *Editor) Document(path string) Object {
+	return Object{"textDocument": Object{"uri": e.URI(path)}}
+}
 
 // At returns the parameters of a request about a byte offset of a document.
 func (e *Editor) At(path string, offset int) Object {

@@ -49,14 +49,15 @@ func (r Random) Line() string {
 
 // Note returns the text of a note.
 func (r Random) Note() string {
-	text := r.Pick("", "", "---\nup: \""+r.link()+"\"\n---\n", "---\naliases: ["+r.name()+"]\n---\n")
+	var text strings.Builder
+	text.WriteString(r.Pick("", "", "---\nup: \""+r.link()+"\"\n---\n", "---\naliases: ["+r.name()+"]\n---\n"))
 	for range r.IntN(7) {
-		text += r.Line()
+		text.WriteString(r.Line())
 	}
 	if r.IntN(5) == 0 {
-		return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")
+		return "\uFEFF" + strings.ReplaceAll(text.String(), "\n", "\r\n")
 	}
-	return text
+	return text.String()
 }
 
 // Vault returns up to the given number of files, by their paths.

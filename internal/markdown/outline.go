@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -108,7 +109,7 @@ func (o *outline) read(text string, start int) {
 
 	o.open = emptied(o.open[:cap(o.open)])
 	o.paragraphs.recycle()
-	for i := len(o.blocks) - 1; i >= 0; i-- {
+	for i := range slices.Backward(o.blocks) {
 		if b := &o.blocks[i]; b.parent != noBlock {
 			parent := &o.blocks[b.parent].span
 			parent.End = max(parent.End, b.span.End)
@@ -144,11 +145,8 @@ func (o *outline) spanOf(s text.Segment) Span {
 	return Span{o.base + min(s.Start, s.Stop), o.base + s.Stop}
 }
 
-// enter makes parent the container that add puts blocks in, and returns its depth.
-func (o *outline) enter(parent ast.Node) int {
-	o.open = o.open[:o.depthOf(parent)+1]
-	return len(o.open)
-}
+// enter makes parent the container that add puts blocks in.
+func (o *outline) enter(parent ast.Node) { o.open = o.open[:o.depthOf(parent)+1] }
 
 func (o *outline) depthOf(node ast.Node) int {
 	depth := len(o.open) - 1

@@ -4,10 +4,8 @@
 package speed_test
 
 import (
-	"errors"
 	"flag"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -150,8 +148,7 @@ func (v *vault) editing(b *testing.B) {
 	before := processorTime(b, pid)
 	time.Sleep(2 * time.Second)
 	b.ReportMetric(float64((processorTime(b, pid)-before).Microseconds())/2000, "idle-cpu-ms/s")
-	_, status, _ := strings.Cut(readFile(b, fmt.Sprintf("/proc/%d/status", pid)), "VmHWM:")
-	peak, _ := strconv.ParseFloat(strings.Fields(status)[0], 64)
+	peak := peakKilobytes(b, pid)
 	b.ReportMetric(peak/1024, "peak-MB")
 	b.ReportMetric(peak*1024/float64(v.bytes), "peak-x-text")
 }
@@ -178,33 +175,4 @@ func (v *vault) checkout(b *testing.B) {
 		}
 	}
 	v.report(b)
-}
-
-func readFile(b *testing.B, file string) string {
-	data, err := os.ReadFile(file)
-	if err != nil && !errors.Is(err, os.ErrNotExist) { // a thread may end meanwhile
-		b.Fatal(err)
-	}
-	return string(data)
-}
-
-func processorTime(b *testing.B, pid int) (total time.Duration) {
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
-	for _, thread := range threads {
-		running, _, _ := strings.Cut(readFile(b, thread), " ")
-		nanoseconds, _ := strconv.ParseInt(running, 10, 64)
-		total += time.Duration(nanoseconds)
-	}
-	return total
-}
-
-func awaitIdle(b *testing.B, pid int) {
-	for last := time.Duration(0); ; {
-		time.Sleep(300 * time.Millisecond)
-		now := processorTime(b, pid)
-		if now-last < 3*time.Millisecond {
-			return
-		}
-		last = now
-	}
 }
