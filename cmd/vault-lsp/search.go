@@ -2,11 +2,13 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"vault-lsp/internal/command"
 )
@@ -16,10 +18,11 @@ func searchCommand() *cobra.Command {
 		Use:   "search [QUERY...]",
 		Short: "Find notes by words, phrase, tag, folder or property",
 		Long: "Print the notes that meet the whole query, best first, as path:line:column: excerpt.\n" +
-			"A query holds words, \"phrases\", tag:name, folder:path and property:key=value; a leading - excludes.\n" +
+			"A query holds words, \"phrases\", tag:name, folder:name, path:part and property:key=value.\n" +
+			"A leading - excludes; put -- before such a query.\n" +
 			"The exit status is 1 if nothing is found.",
 		Example: `  vault-lsp search glaze firing
-  vault-lsp search '"cone 6" tag:pottery -draft'
+  vault-lsp search -- '"cone 6"' tag:pottery -draft
   vault-lsp search --property status=done --format json`,
 	}
 	var args command.SearchArgs
@@ -31,6 +34,12 @@ func searchCommand() *cobra.Command {
 	flags.IntVar(&args.Offset, "offset", 0, "the `number` of notes to skip")
 	flags.IntVar(&args.Limit, "limit", 0, "the largest `number` of notes to print (default 20)")
 	format := addChoice(cmd, "format", "text", "how to print the hits", "text", "json")
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() != "" {
+			return fmt.Errorf("%w; to exclude a word, put -- before the query", err)
+		}
+		return err
+	})
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		args.Query, args.Folder = strings.Join(words, " "), filepath.ToSlash(args.Folder)
 		result, err := runWithMeter(cmd, "Searching", command.Search, args)

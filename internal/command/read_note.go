@@ -93,19 +93,9 @@ func partOf(view workspace.View, path, subpath string) (markdown.Span, error) {
 	case verdict.Block != "":
 		return view.Anchor(verdict), nil
 	case len(verdict.Headings) > 0:
-		return sectionOf(view.Note(path), verdict.Headings[len(verdict.Headings)-1]), nil
+		return view.Note(path).Section(verdict.Headings[len(verdict.Headings)-1]), nil
 	}
 	return whole, nil
-}
-
-func sectionOf(note *markdown.Note, heading int) markdown.Span {
-	first := note.Headings[heading]
-	for _, next := range note.Headings[heading+1:] {
-		if next.Level <= first.Level {
-			return markdown.Span{Start: first.Span.Start, End: next.Span.Start}
-		}
-	}
-	return markdown.Span{Start: first.Span.Start, End: len(note.Text)}
 }
 
 func describeNote(view workspace.View, path string, span markdown.Span, args ReadNoteArgs) ReadNoteResult {

@@ -18,7 +18,7 @@ const (
 
 // SearchArgs is the argument of vault.search.
 type SearchArgs struct {
-	Query    string `json:"query,omitempty" jsonschema:"words that must all occur; may also hold \"a phrase\", tag:name, folder:path and property:key=value, each with a leading - to exclude"`
+	Query    string `json:"query,omitempty" jsonschema:"words that must all occur; may also hold \"a phrase\", tag:name, folder:name, path:part and property:key=value, each with a leading - to exclude"`
 	Phrase   string `json:"phrase,omitempty" jsonschema:"text that must occur in this order, taken literally"`
 	Tag      string `json:"tag,omitempty" jsonschema:"only notes with this tag or one nested below it"`
 	Folder   string `json:"folder,omitempty" jsonschema:"only notes below this folder, given from the vault's root"`
@@ -52,7 +52,7 @@ var Search = declare(Spec{
 	if err != nil {
 		return SearchResult{}, err
 	}
-	return read(ctx, env, index.View{Buffers: env.Buffers}, func(view workspace.View) (SearchResult, error) {
+	return read(ctx, env, index.View{Scope: index.Workspace, Buffers: env.Buffers}, func(view workspace.View) (SearchResult, error) {
 		found, err := query.Run(ctx, view.Snapshot, env.advance)
 		result := SearchResult{Total: len(found.Hits), Unreadable: found.Unreadable}
 		start := min(args.Offset, result.Total)

@@ -47,7 +47,11 @@ func (p *picture) addUnresolved(kind string, links []Unresolved, files map[strin
 		if !known {
 			at = len(p.Shapes)
 			shapes[key] = at
-			p.Shapes = append(p.Shapes, shape{Kind: kind, Label: link.Target, Candidates: link.Candidates})
+			label := link.Target
+			if strings.HasPrefix(label, "#") {
+				label = vaultpath.Name(link.Source) + label
+			}
+			p.Shapes = append(p.Shapes, shape{Kind: kind, Label: label, Candidates: link.Candidates})
 		}
 		p.Lines = append(p.Lines, [2]int{files[link.Source], at})
 	}

@@ -31,23 +31,43 @@ type matchedLine struct {
 	weight, best float32
 }
 
-// Excerpts returns, in document order, the lines that show best why a note is
-// a hit; if its text holds no term, that is the first line after its properties.
+// Excerpts returns, in document order, the lines that show best why a note is a hit.
 func (q *Query) Excerpts(note *markdown.Note) (excerpts []Excerpt) {
-	f := folders.Get().(*folder)
-	defer folders.Put(f)
-	chosen, lines := q.bestLines(f.fold(note.Text)), position.InFile(note.Text, position.Characters)
-	if body := strings.TrimLeft(note.Text[note.Frontmatter.End:], " \t\r\n"); len(chosen) == 0 && body != "" {
-		line, _ := lines.Position(len(note.Text) - len(body))
-		chosen = []matchedLine{{line: line}}
+	lines := position.InFile(note.Text, position.Characters)
+	offsets := q.bestMatches(note.Text, lines)
+	if len(offsets) == 0 {
+		offsets = q.otherReason(note)
 	}
-	for _, match := range chosen {
-		start, end := lines.Line(match.line)
-		at := start + f.unfoldedOffset(note.Text[start:end], match.column)
-		_, column := lines.Position(at)
-		excerpts = append(excerpts, Excerpt{match.line + 1, column + 1, clip(note.Text[start:at], note.Text[at:end])})
+	for _, at := range offsets {
+		line, column := lines.Position(at)
+		start, end := lines.Line(line)
+		excerpts = append(excerpts, Excerpt{line + 1, column + 1, clip(note.Text[start:at], note.Text[at:end])})
 	}
 	return excerpts
+}
+
+func (q *Query) bestMatches(text string, lines *position.Mapper) (offsets []int) {
+	f := foldBuffers.Get().(*foldBuffer)
+	defer foldBuffers.Put(f)
+	for _, match := range q.bestLines(f.fold(text)) {
+		start, end := lines.Line(match.line)
+		offsets = append(offsets, start+f.unfoldedOffset(text[start:end], match.column))
+	}
+	return offsets
+}
+
+// otherReason gives the place to show of a note whose text holds no term: the
+// tag or property that was asked for, else the start of its body.
+func (q *Query) otherReason(note *markdown.Note) []int {
+	for _, f := range q.facts {
+		if at, found := f.find(note); found {
+			return []int{at}
+		}
+	}
+	if body := strings.TrimLeft(note.Text[note.Frontmatter.End:], " \t\r\n"); body != "" {
+		return []int{len(note.Text) - len(body)}
+	}
+	return nil
 }
 
 func (q *Query) bestLines(folded string) []matchedLine {

@@ -2,8 +2,10 @@ package search
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 	"unsafe"
@@ -19,13 +21,22 @@ var lookalikes = strings.NewReplacer("i\u0307", "i", "’", "'")
 
 // fold returns the form in which texts are compared: without case, Unicode
 // composition or character width. Line ends stay as they are.
-func fold(text string) string { return lookalikes.Replace(vaultpath.Key(norm.NFKC.String(text))) }
+func fold(text string) string {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return lookalikes.Replace(vaultpath.Key(norm.NFKC.String(text)))
+		}
+	}
+	return strings.ToLower(text)
+}
 
-// A folder is fold for whole notes: many times as fast, and without garbage.
-type folder struct{ buffer []byte }
+// A foldBuffer does fold for whole notes: many times as fast, and without garbage.
+type foldBuffer struct{ buffer []byte }
+
+var foldBuffers = sync.Pool{New: func() any { return new(foldBuffer) }}
 
 // fold returns a string that is valid until the next call.
-func (f *folder) fold(text string) string {
+func (f *foldBuffer) fold(text string) string {
 	out := slices.Grow(f.buffer[:0], len(text))
 	for at := 0; at < len(text); {
 		out, at = appendASCII(out, text, at)
@@ -40,12 +51,13 @@ func appendASCII(out []byte, text string, at int) ([]byte, int) {
 	const ones, highBits = 0x0101010101010101, 0x8080808080808080
 	for ; at+8 <= len(text); at += 8 {
 		word := binary.LittleEndian.Uint64([]byte(text[at : at+8]))
-		if word&highBits != 0 {
-			break
-		}
 		// The first sum sets a byte's high bit from A on, and the second after Z.
 		capitals := (word + ones*(0x80-'A')) &^ (word + ones*(0x7F-'Z')) & highBits
 		out = binary.LittleEndian.AppendUint64(out, word|capitals>>2)
+		if word&highBits != 0 {
+			ascii := bits.TrailingZeros64(word&highBits) / 8
+			return out[:len(out)-8+ascii], at + ascii
+		}
 	}
 	for ; at < len(text) && text[at] < utf8.RuneSelf; at++ {
 		c := text[at]
@@ -63,7 +75,8 @@ func appendOthers(out []byte, text string, start int) ([]byte, int) {
 	for at < len(text) && text[at] >= utf8.RuneSelf {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		folded := foldAlone(r)
-		out, at, alone = utf8.AppendRune(out, folded), at+size, alone && folded != needsContext
+		out = binary.LittleEndian.AppendUint64(out, folded)[:len(out)+int(folded>>56)]
+		at, alone = at+size, alone && folded != needsContext
 	}
 	if alone {
 		return out, at
@@ -74,33 +87,40 @@ func appendOthers(out []byte, text string, start int) ([]byte, int) {
 	return append(out[:kept], fold(text[start:at])...), at
 }
 
-const needsContext = -1
+// needsContext is packed text of no length.
+const needsContext = 1
 
 // foldedRunes remembers foldAlone as far as the emoji; zero is not yet known.
-var foldedRunes [0x20000]atomic.Int32
+var foldedRunes [0x20000]atomic.Uint64
 
-// foldAlone returns the one character that r folds to wherever it stands, or needsContext.
-func foldAlone(r rune) rune {
+// foldAlone returns what r folds to wherever it stands, packed as up to seven
+// bytes below their count, or else needsContext.
+func foldAlone(r rune) uint64 {
 	if int(r) >= len(foldedRunes) {
 		return needsContext
 	}
 	known := foldedRunes[r].Load()
 	if known == 0 {
-		folded := fold(string(r))
-		first, size := utf8.DecodeRuneInString(folded)
-		known = needsContext
-		if size == len(folded) && standsAlone(string(r)) && standsAlone(folded) {
-			known = first
-		}
+		known = packedFold(string(r))
 		foldedRunes[r].Store(known)
 	}
 	return known
 }
 
+func packedFold(char string) uint64 {
+	var packed [8]byte
+	folded := fold(char)
+	if len(folded) >= len(packed) || !standsAlone(char) || !standsAlone(folded) {
+		return needsContext
+	}
+	packed[7] = byte(copy(packed[:], folded))
+	return binary.LittleEndian.Uint64(packed[:])
+}
+
 func standsAlone(char string) bool { return norm.NFKC.PropertiesString(char).BoundaryBefore() }
 
 // unfoldedOffset returns the offset in text of what is at offset once it is folded.
-func (f *folder) unfoldedOffset(text string, offset int) int {
+func (f *foldBuffer) unfoldedOffset(text string, offset int) int {
 	at := 0
 	for at < len(text) {
 		size := norm.NFKC.NextBoundaryInString(text[at:], true)

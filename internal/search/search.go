@@ -9,7 +9,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"vault-lsp/index"
 	"vault-lsp/internal/fault"
@@ -45,8 +44,6 @@ type evidence struct{ inText, inName float32 }
 
 func (e evidence) found() bool { return e != evidence{} }
 
-var folders = sync.Pool{New: func() any { return new(folder) }}
-
 // Run searches the notes of a snapshot. It calls step, from any goroutine, after each.
 func (q *Query) Run(ctx context.Context, s *index.Snapshot, step func(total int)) (Outcome, error) {
 	paths, err := q.notesOf(s)
@@ -70,8 +67,8 @@ func (q *Query) Run(ctx context.Context, s *index.Snapshot, step func(total int)
 
 func (q *Query) notesOf(s *index.Snapshot) ([]string, error) {
 	paths := slices.Collect(s.Paths(""))
-	for _, f := range q.folders {
-		if !f.negated && !slices.ContainsFunc(paths, f.holdsPath) {
+	for _, f := range q.places {
+		if f.operator == Folder && !f.negated && !slices.ContainsFunc(paths, f.holdsPath) {
 			return nil, fault.New("NOT_FOUND", "the vault has no files in a folder %q; give its path from the vault's root", f.value).WithExit(1)
 		}
 	}
@@ -95,9 +92,10 @@ func (q *Query) read(s *index.Snapshot, path string, r *reading) {
 
 // readText fills in the evidence, and reports whether the note has the right terms.
 func (q *Query) readText(s *index.Snapshot, path string, r *reading) bool {
-	f := folders.Get().(*folder)
-	defer folders.Put(f)
-	text, name := f.fold(withoutMark(s.Text(path))), fold(vaultpath.Name(path))
+	f := foldBuffers.Get().(*foldBuffer)
+	defer foldBuffers.Put(f)
+	name := strings.Clone(f.fold(vaultpath.Name(path)))
+	text := f.fold(withoutMark(s.Text(path)))
 	r.length = int32(len(text) - strings.Count(text, "\r\n"))
 	all := true
 	for i, t := range q.wanted {

@@ -1,0 +1,43 @@
+package speed_test
+
+import (
+	"strings"
+	"testing"
+
+	"vault-lsp/internal/lsptest"
+	"vault-lsp/internal/synthetic"
+)
+
+// BenchmarkSearchAndGraph times requests to a server that has read its vault.
+func BenchmarkSearchAndGraph(b *testing.B) {
+	requests := []struct {
+		name, command string
+		argument      lsptest.Object
+	}{
+		{"rare word", "vault.search", lsptest.Object{"query": "4321"}},
+		{"common words", "vault.search", lsptest.Object{"query": "kiln 釉薬 façade"}},
+		{"phrase", "vault.search", lsptest.Object{"phrase": "kiln glaze clay"}},
+		{"tag", "vault.search", lsptest.Object{"tag": "kiln"}},
+		{"read", "vault.readNote", lsptest.Object{"path": synthetic.Path(7)}},
+		{"neighbourhood", "vault.graph", lsptest.Object{"path": synthetic.Path(4321)}},
+		{"page", "vault.graph", lsptest.Object{"format": "html"}},
+	}
+	for size := range strings.SplitSeq(*sizes, ",") {
+		b.Run(size, func(b *testing.B) {
+			v := newVault(b, size)
+			editor, pid := v.start(b)
+			awaitIdle(b, pid)
+			for _, request := range requests {
+				b.Run(request.name, func(b *testing.B) {
+					before := processorTime(b, pid)
+					for b.Loop() {
+						if err := editor.Command(request.command, request.argument, &struct{}{}); err != nil {
+							b.Fatal(err)
+						}
+					}
+					b.ReportMetric((processorTime(b, pid)-before).Seconds()*1000/float64(b.N), "cpu-ms/op")
+				})
+			}
+		})
+	}
+}
