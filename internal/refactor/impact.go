@@ -128,6 +128,8 @@ func (c *comparison) compare(file affectedFile) (found []effectOnLink) {
 type judged struct {
 	index.Reference
 	resolve.Verdict
+	// file is what its file part finds under either policy, or "".
+	file string
 }
 
 // judge leaves out the links that readers never follow. A definition counts through its uses.
@@ -135,7 +137,11 @@ func judge(s *index.Snapshot, references []index.Reference) []judged {
 	links := make([]judged, 0, len(references))
 	for _, r := range references {
 		if place := r.Link.Place; place != markdown.InComment && place != markdown.InDefinition {
-			links = append(links, judged{r, s.Resolve(r.Source, r.Link)})
+			j := judged{Reference: r, Verdict: s.Resolve(r.Source, r.Link)}
+			if j.file = j.Path; j.file == "" {
+				j.file = s.Files().Find(index.Destination(r.Link), r.Source, resolve.Obsidian).Path
+			}
+			links = append(links, j)
 		}
 	}
 	return links
@@ -154,11 +160,8 @@ func (j *judged) target() string {
 
 func (c *comparison) effectOn(p pair) effect {
 	was, now := p.was, p.now
-	// An old trouble is one that the same link had before the change.
-	old := was != nil && was.Status == now.Status && was.target() == "" && was.Link.Subpath == now.Link.Subpath &&
-		(was.Link.Path == now.Link.Path || now.Path != "" && c.moves.Of(was.Path) == now.Path)
 	switch {
-	case now.target() == "" && (old || diagnose.HoldsPlaceholder(now.Link)):
+	case now.target() == "" && (c.failedAlike(p) || diagnose.HoldsPlaceholder(now.Link)):
 		return noEffect
 	case now.Status == resolve.Ambiguous:
 		return blurs
@@ -176,4 +179,16 @@ func (c *comparison) effectOn(p pair) effect {
 		return fixes
 	}
 	return noEffect
+}
+
+// failedAlike reports whether a link that leads nowhere was the same link, and no better off, before.
+func (c *comparison) failedAlike(p pair) bool {
+	was, now := p.was, p.now
+	if was == nil || was.target() != "" || was.Link.Subpath != now.Link.Subpath || (was.Status == resolve.Ambiguous) != (now.Status == resolve.Ambiguous) {
+		return false
+	}
+	if was.file != "" {
+		return c.moves.Of(was.file) == now.file
+	}
+	return was.Link.Path == now.Link.Path
 }

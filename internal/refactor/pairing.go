@@ -1,7 +1,6 @@
 package refactor
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -46,13 +45,13 @@ func (c *comparison) pairs(file affectedFile) []pair {
 		earlier, later = linksOf(c.before, file.origin), linksOf(c.after, file.path)
 	}
 	was, now := judge(c.before, earlier), judge(c.after, later)
-	pairs := make([]pair, len(now))
+	pairs, inStep := make([]pair, len(now)), slices.EqualFunc(was, now, c.sameLink)
 	for i := range now {
-		if pairs[i].now = &now[i]; file.named != nil {
+		if pairs[i].now = &now[i]; inStep {
 			pairs[i].was = &was[i]
 		}
 	}
-	if file.named == nil {
+	if !inStep {
 		for i, partner := range partners(likenesses(was, c.moves), likenesses(now, nil)) {
 			if partner > 0 {
 				pairs[i].was = &was[partner-1]
@@ -60,6 +59,11 @@ func (c *comparison) pairs(file affectedFile) []pair {
 		}
 	}
 	return pairs
+}
+
+// sameLink reports whether a link is written as before, or only respelled.
+func (c *comparison) sameLink(was, now judged) bool {
+	return was.Link.Subpath == now.Link.Subpath && (was.Link.Path == now.Link.Path || was.file != "" && c.moves.Of(was.file) == now.file)
 }
 
 // partners returns, for each later link, its earlier one counted from 1, or 0.
@@ -108,7 +112,7 @@ func likenesses(links []judged, moves Moves) []likeness {
 			trail = trail[:end]
 		}
 		all[i] = likeness{
-			written: index.Destination(j.Link), file: moves.Of(cmp.Or(j.target(), j.Path)),
+			written: index.Destination(j.Link), file: moves.Of(j.file),
 			lead: lead[strings.LastIndexAny(lead, "\r\n")+1:], trail: trail,
 		}
 	}
