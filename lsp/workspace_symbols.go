@@ -57,8 +57,12 @@ func answerWorkspaceSymbols(r *request, params *protocol.WorkspaceSymbolParams) 
 	}
 	slices.SortStableFunc(all, func(a, b foundSymbol) int { return cmp.Compare(a.grade, b.grade) })
 	symbols := make([]protocol.SymbolInformation, min(len(all), mostSymbols))
+	known := orZero(orZero(orZero(r.can.Workspace).Symbol).SymbolKind).ValueSet
 	for i, found := range all[:len(symbols)] {
 		symbols[i].Name, symbols[i].Kind, symbols[i].ContainerName = found.name, found.kind, &found.container
+		if found.kind > protocol.SymbolKindArray && !slices.Contains(known, found.kind) {
+			symbols[i].Kind = protocol.SymbolKindProperty
+		}
 		symbols[i].Location = found.in.location(found.path, found.span)
 	}
 	return symbols, nil

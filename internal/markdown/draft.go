@@ -1,0 +1,138 @@
+package markdown
+
+import "strings"
+
+// longestDraft bounds how far from the cursor a half-typed link is looked for.
+const longestDraft = 1024
+
+// A Draft is a link that is being typed, and need not be closed yet.
+type Draft struct {
+	// Form is the link that the parser finds once it is closed. Its spans and
+	// its target mean nothing.
+	Form Link
+	// Span is what the finished link replaces: a wikilink without its "!", or a
+	// Markdown link's destination.
+	Span Span
+	// TargetStart is where the target begins, and Typed its text up to the
+	// cursor, with escapes undone.
+	TargetStart int
+	Typed       string
+	// Subpath and Display are those parts, if they follow the cursor.
+	Subpath, Display string
+	// Before and After are the quotes and closing marks that Span lacks around it.
+	Before, After string
+}
+
+// LineAt returns the line that holds offset, without its line end or a byte order mark.
+func LineAt(text string, offset int) Span {
+	return Span{skipBack(text, min(textStart(text), offset), offset, func(c byte) bool { return !isLineEnd(c) }), lineEnd(text, offset)}
+}
+
+// DraftAt returns the link whose target the cursor is in. It closes the link on
+// a copy of the note and parses that, so code and escapes count as they do anywhere.
+func DraftAt(note *Note, offset int) (Draft, bool) {
+	text, line := note.Text, LineAt(note.Text, offset)
+	line = Span{max(line.Start, offset-longestDraft), min(line.End, offset+longestDraft)}
+	before := text[line.Start:offset]
+	wikilink, destination := strings.LastIndex(before, "[["), strings.LastIndex(before, "](")
+	if destination > wikilink {
+		if d, ok := destinationDraft(text[:line.End], line.Start+destination+len("]("), offset); ok && d.place(note, "x") {
+			return d, true
+		}
+	}
+	if wikilink < 0 || strings.Contains(before[wikilink:], "]]") || strings.HasSuffix(before, "]") && byteAt(text, offset) == ']' {
+		return Draft{}, false
+	}
+	d := wikilinkDraft(text[:line.End], line.Start+wikilink, offset)
+	ok := d.place(note, "[[x]]")
+	return d, ok
+}
+
+func wikilinkDraft(text string, start, offset int) Draft {
+	d := Draft{Span: Span{start, offset}, TargetStart: start + len("[["), Typed: text[start+len("[[") : offset]}
+	if end, closed := wikilinkEnd(text, offset); closed {
+		target, display, _ := strings.Cut(text[offset:end], "|")
+		_, d.Subpath, _ = strings.Cut(strings.TrimSuffix(target, `\`), "#")
+		d.Span.End, d.Display = end+len("]]"), display
+	} else if byteAt(text, offset) == ']' {
+		d.Span.End++
+	}
+	return d
+}
+
+func destinationDraft(text string, start, offset int) (Draft, bool) {
+	d := Draft{Form: Link{Syntax: Inline}, Span: Span{start, offset}, After: ")"}
+	// The stand-in for what is typed leaves as much open as that does.
+	typed, standIn := text[start:offset], "(x"
+	if depth := strings.Count(typed, "(") - strings.Count(typed, ")"); strings.HasPrefix(typed, "<") {
+		typed, standIn, d.After = typed[1:], "(<x", ">)"
+		if d.Span.Start++; byteAt(text, offset) == ')' {
+			d.After = ">"
+		}
+	} else if depth < 0 {
+		return d, false
+	} else {
+		standIn += strings.Repeat("(", depth)
+	}
+	if isExternal(typed) || strings.Contains(typed, ">") || strings.Contains(typed, ` "`) {
+		return d, false
+	}
+	if to, _, closed := inlineTail(standIn+text[offset:], 0); closed {
+		d.Span.End, d.After = offset+max(0, to.End-len(standIn)), ""
+	} else if byteAt(text, offset) == '>' && d.Span.Start > start {
+		d.Span.End++
+	} else if byteAt(text, offset) == ')' && d.Span.Start == start {
+		d.After = ""
+	}
+	_, d.Subpath, _ = strings.Cut(text[offset:d.Span.End], "#")
+	d.TargetStart, d.Typed = d.Span.Start, typed
+	return d, true
+}
+
+// place finds out how the draft stands in the note, with standIn for its Span.
+// In the frontmatter it looks for the quotes that make the YAML valid.
+func (d *Draft) place(note *Note, standIn string) (found bool) {
+	text, quotes := note.Text, [][2]string{{"", ""}}
+	if d.Span.Start < note.Frontmatter.End {
+		text, quotes = text[:note.Frontmatter.End], append(quotes, [2]string{"", `"`}, [2]string{"", "'"}, [2]string{`"`, `"`})
+	}
+	closer := d.After
+	for _, quote := range quotes {
+		closed := Parse(text[:d.Span.Start] + quote[0] + standIn + closer + quote[1] + text[d.Span.End:])
+		valid := closed.Properties != nil
+		for _, link := range closed.Links {
+			if link.PathSpan.Start == d.TargetStart+len(quote[0]) && link.Syntax == d.Form.Syntax && (valid || !found) {
+				d.Form, d.Before, d.After, found = link, quote[0], closer+quote[1], true
+			}
+		}
+		if found && valid {
+			break
+		}
+	}
+	d.Typed, d.Subpath, d.Display = d.decode(d.Typed), strings.TrimSpace(d.decode(d.Subpath)), d.decode(d.Display)
+	return found
+}
+
+func (d *Draft) decode(written string) string {
+	if d.Before == "" {
+		written = newExcerpt(written, Span{0, len(written)}, d.Form.Quoting).text
+	}
+	if d.Form.Syntax == Wikilink {
+		return strings.ReplaceAll(written, `\|`, "|")
+	}
+	return percentDecode(unescape(written))
+}
+
+// TagAt returns the name, which may still be empty, of the #tag that the cursor is in.
+func TagAt(text string, offset int) (Span, bool) {
+	start := len(strings.TrimRightFunc(text[:offset], isTagRune))
+	if byteAt(text, start-1) != '#' {
+		return Span{}, false
+	}
+	for _, tag := range Parse(text[:offset] + "x" + text[offset:]).Tags {
+		if tag.Span.Start == start {
+			return Span{start, tag.Span.End - len("x")}, true
+		}
+	}
+	return Span{}, false
+}

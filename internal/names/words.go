@@ -1,0 +1,168 @@
+package names
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"vault-lsp/index"
+	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/vaultpath"
+)
+
+// WordQuery finds the words of a query in running text. It is not safe for concurrent use.
+type WordQuery struct {
+	words [][]byte
+	folder
+}
+
+// Words returns the query for running text.
+func (q Query) Words() *WordQuery {
+	w := &WordQuery{}
+	for _, word := range q.words {
+		w.words = append(w.words, slices.Clone(w.fold(word)))
+	}
+	return w
+}
+
+// In reports whether text holds each of the words.
+func (w *WordQuery) In(text string) bool { return len(w.words) == 0 || w.inFolded(w.fold(text)) }
+
+func (w *WordQuery) inFolded(text []byte) bool {
+	return !slices.ContainsFunc(w.words, func(word []byte) bool { return !bytes.Contains(text, word) })
+}
+
+// Notes yields notes that hold all the words, less the skipped ones. It gives up
+// after a fixed amount of reading, and counts on the caller to parse each note.
+func (w *WordQuery) Notes(s *index.Snapshot, skipped func(path string) bool) iter.Seq[string] {
+	const budget, costOfParsing = 1500 << 10, 8
+	return func(yield func(string) bool) {
+		spent := 0
+		for path := range w.candidates(s) {
+			if !vaultpath.IsNote(path) || skipped(path) || s.Problem(path) != nil {
+				continue
+			}
+			text := s.Text(path)
+			if spent += len(text); w.In(text) {
+				if spent += costOfParsing * len(text); !yield(path) {
+					return
+				}
+			}
+			if spent > budget {
+				return
+			}
+		}
+	}
+}
+
+func (w *WordQuery) candidates(s *index.Snapshot) iter.Seq[string] {
+	var hashes []uint32
+	for _, word := range w.words {
+		eachTrigram(word, func(hash uint32) { hashes = append(hashes, hash) })
+	}
+	if len(hashes) == 0 {
+		return s.Paths("")
+	}
+	return func(yield func(string) bool) {
+		for p, current := range sieveTable.Parts(s) {
+			for i, path := range p.paths {
+				if p.sieve(i).holds(hashes) && current(path) && !yield(path) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// folder is fold for long texts. Its results are decomposed, so that each character can be folded alone.
+type folder struct {
+	buffer []byte
+	known  map[rune]string
+}
+
+// fold returns bytes that are valid until the next call.
+func (f *folder) fold(text string) []byte {
+	out := f.buffer[:0]
+	for _, r := range text {
+		switch {
+		case r >= utf8.RuneSelf:
+			out = append(out, f.foldRune(r)...)
+		case 'A' <= r && r <= 'Z':
+			out = append(out, byte(r)+'a'-'A')
+		default:
+			out = append(out, byte(r))
+		}
+	}
+	f.buffer = out
+	return out
+}
+
+func (f *folder) foldRune(r rune) string {
+	folded, found := f.known[r]
+	if !found {
+		if f.known == nil {
+			f.known = map[rune]string{}
+		}
+		folded = norm.NFD.String(fold(string(r)))
+		f.known[r] = folded
+	}
+	return folded
+}
+
+// A sieve is a Bloom filter of a note's runs of three bytes, with one bit for each byte of the note.
+type sieve []uint64
+
+func (s sieve) bit(hash uint32) (word *uint64, mask uint64) {
+	at := uint64(hash) * uint64(len(s)) >> (32 - 6)
+	return &s[at/64], 1 << (at % 64)
+}
+
+func (s sieve) holds(hashes []uint32) bool {
+	return len(s) > 0 && !slices.ContainsFunc(hashes, func(hash uint32) bool {
+		word, mask := s.bit(hash)
+		return *word&mask == 0
+	})
+}
+
+func eachTrigram(folded []byte, visit func(hash uint32)) {
+	const goldenRatio = 0x9E3779B1
+	var window uint32
+	for i, c := range folded {
+		if window = window<<8 | uint32(c); i >= 2 {
+			visit(window & 0xFFFFFF * goldenRatio)
+		}
+	}
+}
+
+type sievePart struct {
+	paths  []string
+	bounds []int
+	bits   []uint64
+}
+
+func (p sievePart) sieve(i int) sieve { return p.bits[p.bounds[i]:p.bounds[i+1]] }
+
+// sieveTable takes an eighth of the vault's size, so it is built only once it is needed.
+var sieveTable = &index.Table[sievePart]{Build: func(s *index.Snapshot, paths []string) sievePart {
+	const batch = 512
+	p := sievePart{paths: paths, bounds: make([]int, len(paths)+1)}
+	parallel.OnCores(len(paths), func(i int) { p.bounds[i+1] = (len(s.Text(paths[i])) + 63) / 64 })
+	for i := range paths {
+		p.bounds[i+1] += p.bounds[i]
+	}
+	p.bits = make([]uint64, p.bounds[len(paths)])
+	parallel.OnCores((len(paths)+batch-1)/batch, func(n int) {
+		var f folder
+		for i := n * batch; i < min((n+1)*batch, len(paths)); i++ {
+			own := p.sieve(i)
+			eachTrigram(f.fold(s.Text(paths[i])), func(hash uint32) {
+				word, mask := own.bit(hash)
+				*word |= mask
+			})
+		}
+	})
+	return p
+}}

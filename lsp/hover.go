@@ -1,0 +1,50 @@
+package lsp
+
+import (
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/preview"
+	"vault-lsp/internal/tags"
+)
+
+func init() { registered = append(registered, hover) }
+
+func hover() feature {
+	return feature{
+		declare: func(_ *session, server *protocol.ServerCapabilities) { server.HoverProvider = protocol.Boolean(true) },
+		calls:   map[string]handler{protocol.MethodTextDocumentHover: call(answerHover)},
+	}
+}
+
+func answerHover(r *request, params *protocol.HoverParams) (*protocol.Hover, error) {
+	format := r.hoverFormat()
+	return atPosition(r, params.TextDocumentPositionParams, func(d *document, offset int) (*protocol.Hover, error) {
+		source := preview.Source{
+			Snapshot: d.Snapshot, Path: d.path, Markdown: format == protocol.MarkupKindMarkdown,
+			FileURI: func(path string) string { return string(d.uri(path)) },
+		}
+		var text string
+		var span markdown.Span
+		if link := d.linkAt(offset); link != nil {
+			text, span = source.Link(link), link.Span
+		} else if tag := tags.At(d.note, offset); tag != nil {
+			text, span = source.Tag(tag), tags.Written(d.note, tag)
+		} else if text, span = source.Footnote(offset); text == "" {
+			return nil, nil
+		}
+		return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: format, Value: text}, Range: new(d.rangeOf(d.path, span))}, nil
+	})
+}
+
+// hoverFormat returns the client's first choice of the two that there are.
+func (s *session) hoverFormat() protocol.MarkupKind {
+	formats := orZero(orZero(s.can.TextDocument).Hover).ContentFormat
+	at := slices.Index(formats, protocol.MarkupKindMarkdown)
+	if at < 0 || slices.Contains(formats[:at], protocol.MarkupKindPlainText) {
+		return protocol.MarkupKindPlainText
+	}
+	return protocol.MarkupKindMarkdown
+}
