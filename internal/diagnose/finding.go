@@ -81,7 +81,7 @@ func File(view workspace.View, path string) []Finding {
 		for _, problem := range note.Problems {
 			findings = append(findings, Finding{Span: problem.Span, Code: problem.Code, Message: problem.Message})
 		}
-		findings = append(findings, duplicateBlocks(path, note)...)
+		findings = append(findings, DuplicateBlocks(path, note)...)
 		judge := Judge{Snapshot: view.Snapshot, Source: path}
 		for i := range note.Links {
 			if link := &note.Links[i]; view.Counts(link) && !HoldsPlaceholder(link) {
@@ -99,7 +99,9 @@ func File(view workspace.View, path string) []Finding {
 	return findings
 }
 
-func duplicateBlocks(path string, note *markdown.Note) (findings []Finding) {
+// DuplicateBlocks returns a finding, with no path or severity yet, for each
+// block whose id an earlier one has.
+func DuplicateBlocks(path string, note *markdown.Note) (findings []Finding) {
 	if len(note.Blocks) < 2 {
 		return nil
 	}

@@ -17,6 +17,8 @@ type Judge struct {
 	Source string
 	// SkipAliases leaves out the suggestions that need every note to be read.
 	SkipAliases bool
+	// Format is the form of suggestions for a link that has no folder; by default the shortest.
+	Format spelling.Format
 	// anchorNames remembers the headings or block ids of the notes that links miss.
 	anchorNames map[anchorKind]*nameList
 }
@@ -52,7 +54,7 @@ func (j *Judge) Link(link *markdown.Link) (Finding, bool) {
 		f.Code, f.Candidates = "ambiguous-link", verdict.Candidates
 		f.Message = fmt.Sprintf("%s matches %d files: %s; write more of the path", quote(link.Path), len(f.Candidates), listSome(f.Candidates))
 	case resolve.NotFound:
-		f.Code, f.Suggestions = "broken-link", j.closeFiles(link)
+		f.Code, f.Suggestions = "broken-link", j.CloseFiles(link)
 		f.Message = "no file matches " + quote(link.Path) + hint(f.Suggestions, "; create it or correct the link")
 	case resolve.HeadingNotFound, resolve.BlockNotFound:
 		j.describeMissingAnchor(&f, verdict)
@@ -71,7 +73,7 @@ func (j *Judge) describeInexact(f *Finding, loose resolve.Verdict) {
 	written := Suggestion{Path: f.Link.Path, Subpath: f.Link.Subpath}.Destination()
 	f.Code = "inexact-link"
 	f.Message = fmt.Sprintf("%s is not spelled exactly; Obsidian would open %s", quote(written), loose.Path)
-	if exact, ok := j.exactSpelling(f.Link, loose); ok {
+	if exact, ok := j.ExactSpelling(f.Link, loose); ok {
 		f.Suggestions = []Suggestion{exact}
 		f.Message += "; write " + quote(exact.Destination())
 	}
@@ -88,9 +90,10 @@ func (j *Judge) describeMissingAnchor(f *Finding, verdict resolve.Verdict) {
 	f.Related = &Place{Path: verdict.Path, Message: "the linked note"}
 }
 
-// exactSpelling changes only the parts of link that the strict policy rejects.
-func (j *Judge) exactSpelling(link *markdown.Link, loose resolve.Verdict) (Suggestion, bool) {
-	exact, ok := j.toFile(link, loose.Path)
+// ExactSpelling returns link pointed at what the verdict names. It changes only
+// the parts that the strict policy rejects.
+func (j *Judge) ExactSpelling(link *markdown.Link, loose resolve.Verdict) (Suggestion, bool) {
+	exact, ok := j.ToFile(link, loose.Path)
 	strict := j.Under(resolve.Strict).Resolver()
 	if !ok || strict.Resolve(resolve.Link{Subpath: link.Subpath}, loose.Path).Status == resolve.Resolved {
 		return exact, ok
@@ -103,9 +106,9 @@ func (j *Judge) exactSpelling(link *markdown.Link, loose resolve.Verdict) (Sugge
 	return exact, ok
 }
 
-// toFile returns link pointed at a file, with its path unchanged if that
+// ToFile returns link pointed at a file, with its path unchanged if that
 // already names it, and else as close to its present form as can be.
-func (j *Judge) toFile(link *markdown.Link, file string) (s Suggestion, ok bool) {
+func (j *Judge) ToFile(link *markdown.Link, file string) (s Suggestion, ok bool) {
 	s = Suggestion{File: file, Path: link.Path, Subpath: link.Subpath}
 	if spelling.Means(j.Files(), index.Destination(link), j.Source, file) {
 		return s, true
@@ -116,6 +119,8 @@ func (j *Judge) toFile(link *markdown.Link, file string) (s Suggestion, ok bool)
 		style.Format = spelling.Relative
 	case strings.Contains(link.Path, "/"):
 		style.Format = spelling.Absolute
+	case j.Format != "":
+		style.Format = j.Format
 	}
 	s.Path, ok = spelling.Path(j.Files(), j.Source, file, style)
 	return s, ok

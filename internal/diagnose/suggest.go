@@ -62,23 +62,27 @@ type candidate struct {
 	distance    int
 }
 
-func (j *Judge) aliasOwners(alias string) (candidates []candidate) {
-	if j.SkipAliases {
-		return nil
-	}
-	for owners, current := range aliasTable.Parts(j.Snapshot) {
-		for _, owner := range owners[looseKey(alias)] {
+// AliasOwners returns the File and Alias of each note that has this alias, in any letter case.
+func AliasOwners(s *index.Snapshot, alias string) (found []Suggestion) {
+	key := looseKey(alias)
+	for owners, current := range aliasTable.Parts(s) {
+		for _, owner := range owners[key] {
 			if current(owner.File) {
-				candidates = append(candidates, candidate{owner.File, owner.Alias, -1})
+				found = append(found, owner)
 			}
 		}
 	}
-	return candidates
+	return found
 }
 
-// closeFiles suggests the notes that have the link's target as an alias, then close names.
-func (j *Judge) closeFiles(link *markdown.Link) (suggestions []Suggestion) {
-	candidates := j.aliasOwners(link.Path)
+// CloseFiles suggests the notes that have the link's target as an alias, then close names.
+func (j *Judge) CloseFiles(link *markdown.Link) (suggestions []Suggestion) {
+	var candidates []candidate
+	if !j.SkipAliases {
+		for _, owner := range AliasOwners(j.Snapshot, link.Path) {
+			candidates = append(candidates, candidate{owner.File, owner.Alias, -1})
+		}
+	}
 	for names, current := range fileNameTable.Parts(j.Snapshot) {
 		for _, near := range names.near(vaultpath.NameKey(link.Path)) {
 			if file := names.paths[near.item]; current(file) {
@@ -93,7 +97,7 @@ func (j *Judge) closeFiles(link *markdown.Link) (suggestions []Suggestion) {
 		if slices.ContainsFunc(suggestions, func(s Suggestion) bool { return s.File == c.file }) {
 			continue
 		}
-		if suggestion, ok := j.toFile(link, c.file); ok {
+		if suggestion, ok := j.ToFile(link, c.file); ok {
 			suggestion.Alias = c.alias
 			if suggestions = append(suggestions, suggestion); len(suggestions) == mostSuggestions {
 				break
@@ -117,7 +121,7 @@ func (j *Judge) closeAnchors(link *markdown.Link, kind anchorKind) (suggestions 
 		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.item, b.item))
 	})
 	found = slices.Compact(found)
-	suggestion, linkable := j.toFile(link, kind.path)
+	suggestion, linkable := j.ToFile(link, kind.path)
 	for _, near := range found[:min(len(found), mostSuggestions)] {
 		ok := true
 		if kind.block {

@@ -1,0 +1,127 @@
+package lsp
+
+import (
+	"cmp"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"vault-lsp/internal/codeaction"
+	"vault-lsp/internal/settings"
+)
+
+func init() { registered = append(registered, codeActions) }
+
+func codeActions() feature {
+	return feature{
+		declare: func(s *session, server *protocol.ServerCapabilities) {
+			server.CodeActionProvider = protocol.Boolean(true)
+			if s.takesActionLiterals() {
+				server.CodeActionProvider = &protocol.CodeActionOptions{ResolveProvider: new(true), CodeActionKinds: convertKinds[protocol.CodeActionKind](
+					[]codeaction.Kind{codeaction.QuickFix, codeaction.Extract, codeaction.Rewrite, codeaction.FixAll})}
+			}
+		},
+		calls: map[string]handler{
+			protocol.MethodTextDocumentCodeAction: call(answerCodeActions),
+			protocol.MethodCodeActionResolve:      call(resolveCodeAction),
+		},
+		commands: map[string]handler{applyCodeActionCommand: call(applyCodeAction)},
+		prepare:  codeaction.Prepare,
+	}
+}
+
+func convertKinds[To, From ~string](kinds []From) (converted []To) {
+	for _, kind := range kinds {
+		converted = append(converted, To(kind))
+	}
+	return converted
+}
+
+func (s *session) codeActionSupport() *protocol.CodeActionClientCapabilities {
+	return orZero(orZero(s.can.TextDocument).CodeAction)
+}
+
+func (s *session) takesActionLiterals() bool {
+	return s.codeActionSupport().CodeActionLiteralSupport.CodeActionKind.ValueSet != nil
+}
+
+func (s *session) resolvesActionEdits() bool {
+	can := s.codeActionSupport()
+	return isSet(can.DataSupport) && slices.Contains(can.ResolveSupport.Properties, "edit")
+}
+
+func (s *session) createsFiles() bool {
+	return slices.Contains(orZero(orZero(s.can.Workspace).WorkspaceEdit).ResourceOperations, protocol.ResourceOperationKindCreate)
+}
+
+func answerCodeActions(r *request, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
+	query := actionQuery{URI: params.TextDocument.URI, Range: params.Range, Only: params.Context.Only}
+	for _, diagnostic := range params.Context.Diagnostics {
+		query.Diagnosed = append(query.Diagnosed, diagnostic.Range)
+	}
+	// Editors also ask unprompted, on every move of the cursor.
+	prompted := params.Context.TriggerKind == protocol.CodeActionTriggerKindInvoked ||
+		params.Context.TriggerKind == 0 && len(params.Context.Only) > 0
+	offers := []protocol.CommandOrCodeAction{}
+	err := r.withActions(query, func(list *actionList) error {
+		offers = offers[:0]
+		for _, action := range list.actions {
+			if offer := r.offer(list, action, prompted); offer != nil {
+				offers = append(offers, offer)
+			}
+		}
+		return nil
+	})
+	return offers, err
+}
+
+// offer puts an action in the best form that the client has, or returns nil if it has none.
+func (r *request) offer(list *actionList, action codeaction.Action, prompted bool) protocol.CommandOrCodeAction {
+	byEngine := action.Creates != "" && !r.createsFiles()
+	if byEngine && (action.Creates == settings.FileName || !r.hasEngine()) {
+		return nil
+	}
+	// A command can always create a note, but edits only through the client.
+	commandWorks := r.appliesEdits() || byEngine && !action.Costly && createsOnly(action)
+	command := func() protocol.Command { return commandCall(action.Title, applyCodeActionCommand, list.ticket(action)) }
+	if (byEngine || !r.takesActionLiterals()) && !commandWorks {
+		return nil
+	} else if !r.takesActionLiterals() {
+		return new(command())
+	}
+	literal := r.actionLiteral(list.document, action)
+	switch {
+	case byEngine:
+		literal.Command = command()
+	case action.Costly && r.resolvesActionEdits():
+		literal.Data = command().Arguments[0]
+	case action.Costly && commandWorks && !prompted:
+		literal.Command = command()
+	default:
+		edit, err := r.actionEdit(list, action)
+		if literal.Edit = edit; err != nil {
+			if !isSet(r.codeActionSupport().DisabledSupport) {
+				return nil
+			}
+			literal.Disabled.Reason = err.Error()
+		}
+	}
+	return literal
+}
+
+func createsOnly(action codeaction.Action) bool {
+	plan, err := action.Plan()
+	return err == nil && len(plan.Edits) == 0
+}
+
+func (r *request) actionLiteral(d *document, action codeaction.Action) *protocol.CodeAction {
+	literal := &protocol.CodeAction{Title: action.Title, Kind: new(protocol.CodeActionKind(action.Kind))}
+	if action.Preferred && isSet(r.codeActionSupport().IsPreferredSupport) {
+		literal.IsPreferred = new(true)
+	}
+	if finding := *orZero(action.Finding); cmp.Or(finding.Severity, settings.Off) != settings.Off {
+		finding.Candidates = nil // or each candidate's fix would list them all
+		literal.Diagnostics = []protocol.Diagnostic{d.diagnostic(finding)}
+	}
+	return literal
+}

@@ -1,0 +1,188 @@
+package lsp
+
+import (
+	"errors"
+	"hash/crc32"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"vault-lsp/index"
+	"vault-lsp/internal/codeaction"
+	"vault-lsp/internal/command"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/refactor"
+	"vault-lsp/internal/settings"
+)
+
+const applyCodeActionCommand = "vault.applyCodeAction"
+
+// actionQuery is what decides a list of actions.
+type actionQuery struct {
+	URI       uri.URI                   `json:"uri"`
+	Range     protocol.Range            `json:"range"`
+	Diagnosed []protocol.Range          `json:"diagnosed,omitempty"`
+	Only      []protocol.CodeActionKind `json:"only,omitempty"`
+}
+
+// actionTicket finds an action again once the user has chosen it, so that the
+// server need remember nothing.
+type actionTicket struct {
+	Query   actionQuery `json:"query"`
+	Title   string      `json:"title"`
+	Subject int         `json:"subject"`
+	// Checksum is that of the document's text when the action was offered.
+	Checksum uint32 `json:"checksum"`
+}
+
+type actionList struct {
+	*document
+	query        actionQuery
+	actions      []codeaction.Action
+	checksum     func() uint32
+	settingsFile func() (codeaction.SettingsFile, bool)
+}
+
+func (l *actionList) ticket(action codeaction.Action) actionTicket {
+	query := l.query
+	if action.Finding != nil {
+		query.Range, query.Diagnosed = l.rangeOf(l.path, action.Finding.Span), nil
+	}
+	return actionTicket{query, action.Title, action.Subject, l.checksum()}
+}
+
+// withActions runs use, perhaps more than once, unless the document is in no vault.
+func (r *request) withActions(query actionQuery, use func(*actionList) error) error {
+	at, err := r.locate(query.URI)
+	if errors.Is(err, errNoVault) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	_, err = forEditing(r, at, query.URI, func(d *document) (none struct{}, err error) {
+		list := &actionList{document: d, query: query}
+		list.checksum = sync.OnceValue(func() uint32 { return crc32.ChecksumIEEE([]byte(d.note.Text)) })
+		list.settingsFile = sync.OnceValues(func() (codeaction.SettingsFile, bool) { return r.settingsFile(at.vault) })
+		asked := codeaction.Request{
+			Path: d.path, Span: d.clampedSpan(query.Range), Only: convertKinds[codeaction.Kind](query.Only), Settings: list.settingsFile,
+		}
+		for _, diagnosed := range query.Diagnosed {
+			asked.Diagnosed = append(asked.Diagnosed, d.clampedSpan(diagnosed))
+		}
+		list.actions = codeaction.List(d.View, asked)
+		return none, use(list)
+	})
+	return err
+}
+
+// clampedSpan takes a range that is backwards, or ends past the last line, as editors send them.
+func (d *document) clampedSpan(r protocol.Range) markdown.Span {
+	start, _ := d.lines(d.path).Offset(int(r.Start.Line), int(r.Start.Character))
+	end, _ := d.lines(d.path).Offset(int(r.End.Line), int(r.End.Character))
+	return markdown.Span{Start: min(start, end), End: max(start, end)}
+}
+
+func (r *request) settingsFile(vault *servedVault) (file codeaction.SettingsFile, editable bool) {
+	if open := r.editor.openAt(vault, settings.FileName); open != nil {
+		return codeaction.SettingsFile{Text: open.text, Exists: true}, !vault.LinksOverridden()
+	}
+	data, err := settings.ReadFile(filepath.Join(vault.Root(), settings.FileName))
+	return codeaction.SettingsFile{Text: string(data), Exists: data != nil}, err == nil && !vault.LinksOverridden()
+}
+
+func (r *request) actionEdit(list *actionList, action codeaction.Action) (*protocol.WorkspaceEdit, error) {
+	plan, err := action.Plan()
+	if err != nil {
+		return nil, err
+	}
+	return r.planEdit(list, plan)
+}
+
+func (r *request) planEdit(list *actionList, plan *refactor.Plan) (*protocol.WorkspaceEdit, error) {
+	l := list.locator
+	if plan.Edits[settings.FileName] != nil {
+		// The index holds no dot-file, but the edit's positions need its text.
+		file, _ := list.settingsFile()
+		l = l.fork()
+		l.Snapshot = l.With([]index.Change{{Path: settings.FileName, Text: file.Text}})
+	}
+	return r.workspaceEdit(l, plan)
+}
+
+// redeem runs use on the action of a ticket.
+func (r *request) redeem(ticket *actionTicket, use func(*actionList, codeaction.Action) error) error {
+	stale := fault.New("STALE_CODE_ACTION", "%q no longer applies, since the note or the vault has changed; ask for the actions again", ticket.Title)
+	found := false
+	err := r.withActions(ticket.Query, func(list *actionList) error {
+		i := slices.IndexFunc(list.actions, func(a codeaction.Action) bool { return a.Title == ticket.Title && a.Subject == ticket.Subject })
+		if found = i >= 0 && list.checksum() == ticket.Checksum; !found {
+			return nil
+		}
+		return use(list, list.actions[i])
+	})
+	if err == nil && !found {
+		return stale
+	}
+	return err
+}
+
+func resolveCodeAction(r *request, literal *protocol.CodeAction) (*protocol.CodeAction, error) {
+	if len(literal.Data) == 0 || literal.Data.Kind() == 'n' {
+		return literal, nil
+	}
+	ticket := new(actionTicket)
+	if err := json.Unmarshal(literal.Data, ticket); err != nil {
+		return nil, fault.New(command.InvalidArgument, "this code action is not as the server sent it; ask for the actions again")
+	}
+	return literal, r.redeem(ticket, func(list *actionList, action codeaction.Action) (err error) {
+		literal.Edit, err = r.actionEdit(list, action)
+		return err
+	})
+}
+
+func (r *request) hasEngine() bool { return runtime.GOOS != "windows" && !r.options.withoutEngine }
+
+// applyCodeAction has the engine create the note if the client cannot. That
+// comes first, so no text is lost if the editor then declines the edits.
+func applyCodeAction(r *request, ticket *actionTicket) (any, error) {
+	var edit *protocol.WorkspaceEdit
+	var creates map[string]string
+	err := r.redeem(ticket, func(list *actionList, action codeaction.Action) error {
+		plan, err := action.Plan()
+		if err != nil {
+			return err
+		}
+		if edit = nil; !r.createsFiles() {
+			creates, plan = plan.Creates, &refactor.Plan{Edits: plan.Edits}
+		}
+		if len(plan.Edits)+len(plan.Creates) > 0 {
+			edit, err = r.planEdit(list, plan)
+		}
+		return err
+	})
+	for path, text := range creates {
+		if err == nil {
+			err = r.createByEngine(ticket.Query.URI, path, text)
+		}
+	}
+	if err != nil || edit == nil {
+		return nil, err
+	}
+	return nil, r.applyEdit(ticket.Title, edit)
+}
+
+func (r *request) createByEngine(beside uri.URI, path, text string) error {
+	at, err := r.locate(beside)
+	if err != nil {
+		return err
+	}
+	r.writing.RLock()
+	defer r.writing.RUnlock()
+	return command.Env{Vault: at.vault.Vault, Buffers: r.editor.buffers[at.vault]}.CreateNote(r.ctx, path, text)
+}
