@@ -19,8 +19,16 @@ var (
 	pageHTML string
 	//go:embed page/page.css
 	pageStyle string
-	//go:embed page/page.js
-	pageScript string
+	//go:embed page/model.js
+	modelScript string
+	//go:embed page/view.js
+	viewScript string
+	//go:embed page/paint.js
+	paintScript string
+	//go:embed page/panel.js
+	panelScript string
+	//go:embed page/start.js
+	startScript string
 	//go:embed page/force-graph/force-graph.min.js
 	library string
 	//go:embed page/force-graph/LICENSES.txt
@@ -36,6 +44,7 @@ func (g *Graph) HTML(title, centre string) (string, error) {
 		Centre  string  `json:"centre"`
 		Omitted int     `json:"omitted"`
 	}{g.picture(), centre, g.Omitted}, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
+	pageScript := modelScript + viewScript + paintScript + panelScript + startScript
 	// One pass, so that a name which looks like a placeholder stays as it is.
 	return strings.NewReplacer(
 		"{{title}}", html.EscapeString(title),
