@@ -1,9 +1,12 @@
 package lsp
 
 import (
+	"slices"
+
 	"go.lsp.dev/protocol"
 
 	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/tags"
 	"vault-lsp/resolve"
 )
 
@@ -18,11 +21,17 @@ func definition() feature {
 
 func answerDefinition(r *request, params *protocol.DefinitionParams) (protocol.DefinitionResult, error) {
 	return atPosition(r, params.TextDocumentPositionParams, func(d *document, offset int) (protocol.DefinitionResult, error) {
-		link := d.linkAt(offset)
-		if link == nil {
-			return protocol.LocationSlice{}, nil
+		switch item := d.itemAt(offset); {
+		case item.link != nil:
+			return r.definitions(d.rangeOf(d.path, item.link.Span), d.destinations(d.Resolve(d.path, item.link))), nil
+		case item.tag != nil:
+			// A tag is defined nowhere, so it leads to the notes that have it.
+			firsts := slices.CompactFunc(d.tagUses(item.tag.Name), func(a, b tags.Occurrence) bool { return a.Path == b.Path })
+			return r.definitions(d.rangeOf(d.path, tags.Written(d.note, item.tag)), d.tagLocations(firsts)), nil
+		case item.label != nil:
+			return r.definitions(d.rangeOf(d.path, item.label.under), d.ownLocations(item.label.otherEnd())), nil
 		}
-		return r.definitions(d.rangeOf(d.path, link.Span), d.destinations(d.Resolve(d.path, link))), nil
+		return protocol.LocationSlice{}, nil
 	})
 }
 

@@ -6,7 +6,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"vault-lsp/index"
+	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/tags"
 	"vault-lsp/resolve"
 )
 
@@ -15,12 +17,21 @@ func references() feature {
 		declare: func(_ *session, server *protocol.ServerCapabilities) {
 			server.ReferencesProvider = protocol.Boolean(true)
 		},
-		calls: map[string]handler{protocol.MethodTextDocumentReferences: call(answerReferences)},
+		calls:   map[string]handler{protocol.MethodTextDocumentReferences: call(answerReferences)},
+		prepare: tags.Prepare,
 	}
 }
 
 func answerReferences(r *request, params *protocol.ReferenceParams) ([]protocol.Location, error) {
 	return atPosition(r, params.TextDocumentPositionParams, func(d *document, offset int) ([]protocol.Location, error) {
+		switch item := d.itemAt(offset); {
+		case item.tag != nil:
+			return d.tagLocations(d.tagUses(item.tag.Name)), nil
+		case item.label != nil && params.Context.IncludeDeclaration:
+			return d.ownLocations(slices.Concat(item.label.definitions, item.label.uses)), nil
+		case item.label != nil:
+			return d.ownLocations(item.label.uses), nil
+		}
 		subject := d.subjectAt(offset)
 		if subject.Path == "" {
 			return nil, nil
@@ -41,7 +52,7 @@ func (d *document) subjectAt(offset int) resolve.Verdict {
 	}
 	subject := resolve.Verdict{Path: d.path}
 	for _, block := range d.note.Blocks {
-		if block.IDSpan.Touches(offset) || offset == block.IDSpan.Start-len("^") {
+		if writtenID(block).Touches(offset) {
 			subject.Block = block.ID
 			return subject
 		}
@@ -64,9 +75,19 @@ func (l *locator) linksTo(subject resolve.Verdict) []index.Reference {
 		if reference.Link.Subpath == "" {
 			return true
 		}
-		verdict := l.Resolve(reference.Source, reference.Link)
-		return verdict.Block != subject.Block || innermost(verdict.Headings) != innermost(subject.Headings)
+		return anchorOf(l.Resolve(reference.Source, reference.Link)) != anchorOf(subject)
 	})
+}
+
+// anchorKey is the same for all links to one heading or block of a note.
+type anchorKey struct {
+	// heading is its index, or -1.
+	heading int
+	block   string
+}
+
+func anchorOf(verdict resolve.Verdict) anchorKey {
+	return anchorKey{innermost(verdict.Headings), verdict.Block}
 }
 
 func innermost(headings []int) int {
@@ -76,14 +97,31 @@ func innermost(headings []int) int {
 	return headings[len(headings)-1]
 }
 
+// tagUses returns the places, outside comments, of a tag and of those nested in it.
+func (l *locator) tagUses(name string) []tags.Occurrence {
+	return slices.DeleteFunc(tags.Occurrences(l.Snapshot, name), func(o tags.Occurrence) bool { return o.Tag.Place == markdown.InComment })
+}
+
+func (l *locator) tagLocations(occurrences []tags.Occurrence) []protocol.Location {
+	return locateEach(l, occurrences, func(own *locator, o tags.Occurrence) protocol.Location {
+		return own.location(o.Path, tags.Written(own.Note(o.Path), o.Tag))
+	})
+}
+
 func (l *locator) linkLocations(references []index.Reference) []protocol.Location {
+	return locateEach(l, references, func(own *locator, reference index.Reference) protocol.Location {
+		return own.location(reference.Source, reference.Link.Span)
+	})
+}
+
+// locateEach converts a list that may be very long, on all cores.
+func locateEach[Item, Located any](l *locator, items []Item, convert func(own *locator, item Item) Located) []Located {
 	const batch = 1024
-	return parallel.Gather(slices.Collect(slices.Chunk(references, batch)), func(references []index.Reference) []protocol.Location {
-		own := l.fork()
-		locations := make([]protocol.Location, len(references))
-		for i, reference := range references {
-			locations[i] = own.location(reference.Source, reference.Link.Span)
+	return parallel.Gather(slices.Collect(slices.Chunk(items, batch)), func(items []Item) []Located {
+		own, located := l.fork(), make([]Located, len(items))
+		for i, item := range items {
+			located[i] = convert(own, item)
 		}
-		return locations
+		return located
 	})
 }

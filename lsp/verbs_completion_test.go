@@ -96,7 +96,9 @@ func (y typist) accept(item completionItem, onlyBeforeCursor bool) (edited []str
 	return edited, nil
 }
 
-func (s *script) typist(args []string) typist { return typeNote(s.t, s.server(), args[0], s.asTyped(args[1])) }
+func (s *script) typist(args []string) typist {
+	return typeNote(s.t, s.server(), args[0], s.asTyped(args[1]))
+}
 
 func acceptVerb(onlyBeforeCursor bool) verb {
 	return func(s *script, args []string) ([]string, error) {

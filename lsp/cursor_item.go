@@ -1,0 +1,38 @@
+package lsp
+
+import (
+	"go.lsp.dev/protocol"
+
+	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/tags"
+)
+
+// cursorItem is the link, tag or label that the cursor is on. At most one is set.
+type cursorItem struct {
+	link  *markdown.Link
+	tag   *markdown.Tag
+	label *label
+}
+
+// itemAt takes, where two items touch as in "[[Kiln]][^1]", the second.
+func (d *document) itemAt(offset int) cursorItem {
+	link := d.linkAt(offset)
+	if link != nil && offset < link.Span.End {
+		return cursorItem{link: link}
+	}
+	if label := d.labelAt(offset); label != nil && (link == nil || label.under.Start == offset) {
+		return cursorItem{label: label}
+	}
+	if link != nil {
+		return cursorItem{link: link}
+	}
+	return cursorItem{tag: tags.At(d.note, offset)}
+}
+
+func (d *document) ownLocations(spans []markdown.Span) []protocol.Location {
+	locations := make([]protocol.Location, len(spans))
+	for i, span := range spans {
+		locations[i] = d.location(d.path, span)
+	}
+	return locations
+}
