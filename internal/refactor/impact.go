@@ -10,6 +10,7 @@ import (
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/position"
+	"vault-lsp/internal/vaultpath"
 	"vault-lsp/resolve"
 )
 
@@ -33,7 +34,7 @@ type LinkChange struct {
 // Impact compares two states of one vault, under the policy of after. Moves,
 // which may be nil, tells which files of before have another path in after.
 func Impact(before, after *index.Snapshot, moves Moves) LinkImpact {
-	c := comparison{before: before.Under(after.Policy()), after: after, moves: moves}
+	c := comparison{before: before.Under(after.Policy()), after: after, moves: moves, names: map[string]bool{}}
 	impact := LinkImpact{[]LinkChange{}, []LinkChange{}, []LinkChange{}, []LinkChange{}}
 	lists := [...]*[]LinkChange{breaks: &impact.Broken, blurs: &impact.Ambiguous, retargets: &impact.Retargeted, fixes: &impact.Fixed}
 	for _, found := range parallel.Gather(c.affected(), c.compare) {
@@ -45,6 +46,8 @@ func Impact(before, after *index.Snapshot, moves Moves) LinkImpact {
 type comparison struct {
 	before, after *index.Snapshot
 	moves         Moves
+	// names holds the name key of each file that comes, goes, or has another outline.
+	names map[string]bool
 }
 
 // affectedFile is a file of the later vault whose links may mean something else.
@@ -69,6 +72,9 @@ func (c *comparison) affected() []affectedFile {
 		}
 		return nil
 	})...)
+	for _, name := range names {
+		c.names[vaultpath.NameKey(name)] = true
+	}
 	files := map[string]affectedFile{}
 	if len(names) > 0 {
 		for _, named := range bySource(c.before.Naming(names...)) {

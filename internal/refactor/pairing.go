@@ -1,10 +1,12 @@
 package refactor
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"vault-lsp/index"
+	"vault-lsp/internal/vaultpath"
 	"vault-lsp/resolve"
 )
 
@@ -39,24 +41,51 @@ var passes = []func(likeness) (likeness, bool){
 	func(l likeness) (likeness, bool) { return likeness{lead: l.lead, trail: l.trail, behind: l.behind}, true },
 }
 
+// pairs may leave out the links that the change cannot affect.
 func (c *comparison) pairs(file affectedFile) []pair {
-	earlier, later := file.named, file.named
-	if file.named == nil {
-		earlier, later = linksOf(c.before, file.origin), linksOf(c.after, file.path)
+	if file.named != nil {
+		return c.inStep(file.named, file.named)
+	}
+	earlier, later := linksOf(c.before, file.origin), linksOf(c.after, file.path)
+	if file.origin == file.path && len(earlier) == len(later) {
+		if pairs := c.inStep(c.affectedLinks(earlier, later)); pairs != nil {
+			return pairs
+		}
+	} else if pairs := c.inStep(earlier, later); pairs != nil {
+		return pairs
 	}
 	was, now := judge(c.before, earlier), judge(c.after, later)
-	pairs, inStep := make([]pair, len(now)), slices.EqualFunc(was, now, c.sameLink)
-	for i := range now {
-		if pairs[i].now = &now[i]; inStep {
-			pairs[i].was = &was[i]
+	pairs := make([]pair, len(now))
+	for i, partner := range partners(likenesses(was, c.moves), likenesses(now, nil)) {
+		if pairs[i].now = &now[i]; partner > 0 {
+			pairs[i].was = &was[partner-1]
 		}
 	}
-	if !inStep {
-		for i, partner := range partners(likenesses(was, c.moves), likenesses(now, nil)) {
-			if partner > 0 {
-				pairs[i].was = &was[partner-1]
-			}
+	return pairs
+}
+
+// affectedLinks drops, from two lists of one length, the links that are the same in both and have no affected name.
+func (c *comparison) affectedLinks(earlier, later []index.Reference) (was, now []index.Reference) {
+	for i, r := range earlier {
+		if a, b := r.Link, later[i].Link; index.Destination(a) != index.Destination(b) || a.Place != b.Place || c.names[vaultpath.NameKey(cmp.Or(a.Path, r.Source))] {
+			was, now = append(was, r), append(now, later[i])
 		}
+	}
+	return was, now
+}
+
+// inStep pairs the links in order. It returns nil unless each is the same link in both lists.
+func (c *comparison) inStep(earlier, later []index.Reference) []pair {
+	if len(earlier) != len(later) {
+		return nil
+	}
+	was, now := judge(c.before, earlier), judge(c.after, later)
+	if !slices.EqualFunc(was, now, c.sameLink) {
+		return nil
+	}
+	pairs := make([]pair, len(now))
+	for i := range pairs {
+		pairs[i] = pair{&was[i], &now[i]}
 	}
 	return pairs
 }
