@@ -39,6 +39,8 @@ func FindHeading(s *index.Snapshot, path, name string) (int, error) {
 	return last(found), nil
 }
 
+var headingMarks = regexp.MustCompile(`^#{1,6}[ \t]`)
+
 // RenameHeading plans giving new source text to the heading with that index in the note at path.
 func RenameHeading(s *index.Snapshot, path string, heading int, name string, options Options) (*Plan, error) {
 	note, err := parsedNote(s, path)
@@ -48,6 +50,9 @@ func RenameHeading(s *index.Snapshot, path string, heading int, name string, opt
 	old, name := note.Headings[heading], strings.TrimSpace(name)
 	if name == old.TextSpan.In(note.Text) {
 		return &Plan{}, nil
+	}
+	if headingMarks.MatchString(name) {
+		return nil, fault.New(codeInvalidName, "%q starts with # marks, which would become part of the text; leave them out", name)
 	}
 	edit := Edit{old.TextSpan, name}
 	if old.TextSpan.Start == old.TextSpan.End && strings.HasSuffix(note.Text[:old.TextSpan.Start], "#") {
@@ -68,7 +73,7 @@ func FindBlock(s *index.Snapshot, path, id string) (int, error) {
 		return 0, err
 	}
 	id = strings.TrimPrefix(id, "^")
-	if block := blockNamed(note, id); block >= 0 {
+	if block := slices.IndexFunc(note.Blocks, func(b markdown.Block) bool { return b.ID == id }); block >= 0 {
 		return block, nil
 	}
 	return 0, fault.New(codeNotFound, "%s has no block ^%s; check the id's spelling", path, id)

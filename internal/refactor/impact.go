@@ -177,6 +177,8 @@ func (c *comparison) effectOn(p pair) effect {
 		return noEffect
 	case was.target() == "":
 		return fixes
+	case c.moves[was.target()] == "" && vaultpath.NameKey(was.target()) != vaultpath.NameKey(now.target()):
+		return noEffect // whoever writes another name means another file
 	case c.moves.Of(was.target()) != now.target():
 		return retargets
 	case was.Status == resolve.Resolved && now.Status != resolve.Resolved:

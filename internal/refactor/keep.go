@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"vault-lsp/index"
 	"vault-lsp/internal/fault"
@@ -38,6 +39,8 @@ type keeper struct {
 	moves    Moves
 	// shifts tell where the bytes of each edited file are in after.
 	shifts map[string]shift
+	// blocks holds blockNamed's table for each note.
+	blocks sync.Map
 }
 
 // review is what one round finds in one file.

@@ -32,13 +32,17 @@ var passes = []func(likeness) (likeness, bool){
 		return likeness{written: resolve.Link{Subpath: l.written.Subpath}, file: l.file, lead: l.lead, trail: l.trail}, l.file != ""
 	},
 	func(l likeness) (likeness, bool) { return likeness{written: l.written, file: l.file}, true },
-	func(l likeness) (likeness, bool) { return likeness{written: l.written, lead: l.lead, trail: l.trail}, true },
+	func(l likeness) (likeness, bool) {
+		return likeness{written: l.written, lead: l.lead, trail: l.trail}, true
+	},
 	func(l likeness) (likeness, bool) {
 		return likeness{written: resolve.Link{Subpath: l.written.Subpath}, file: l.file}, l.file != ""
 	},
 	func(l likeness) (likeness, bool) { return likeness{written: l.written}, true },
 	func(l likeness) (likeness, bool) { return likeness{file: l.file, behind: l.behind}, l.file != "" },
-	func(l likeness) (likeness, bool) { return likeness{lead: l.lead, trail: l.trail, behind: l.behind}, true },
+	func(l likeness) (likeness, bool) {
+		return likeness{lead: l.lead, trail: l.trail, behind: l.behind}, true
+	},
 }
 
 // pairs may leave out the links that the change cannot affect.

@@ -79,7 +79,7 @@ func (t *tracked) subpaths() (subpaths []string) {
 	was := t.meant()
 	after := t.noteAfter(was.Path)
 	if was.Block != "" {
-		if block := t.blockAfter(was.Path, blockNamed(t.before.Note(was.Path), was.Block)); block >= 0 {
+		if block := t.blockAfter(was.Path, t.blockNamed(t.before.Note(was.Path), was.Block)); block >= 0 {
 			return []string{"^" + after.Blocks[block].ID}
 		}
 	}

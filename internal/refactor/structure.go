@@ -77,9 +77,17 @@ func (k *keeper) blockAfter(path string, block int) int {
 	return startingAt(k.noteAfter(path).Blocks, start, func(b *markdown.Block) int { return b.IDSpan.Start })
 }
 
-// blockNamed returns the index of the block that links to id reach, or -1.
-func blockNamed(note *markdown.Note, id string) int {
-	return slices.IndexFunc(note.Blocks, func(b markdown.Block) bool { return b.ID == id })
+// blockNamed returns the index of the block that links to id reach. The note must have one.
+func (k *keeper) blockNamed(note *markdown.Note, id string) int {
+	table, built := k.blocks.Load(note)
+	if !built {
+		first := make(map[string]int, len(note.Blocks))
+		for i, block := range slices.Backward(note.Blocks) {
+			first[block.ID] = i
+		}
+		table, _ = k.blocks.LoadOrStore(note, first)
+	}
+	return table.(map[string]int)[id]
 }
 
 // checkStructure refuses a plan whose new text, or new file extension, changes

@@ -90,7 +90,7 @@ func (k *keeper) sameAnchor(was, now resolve.Verdict) bool {
 	case len(was.Headings) > 0:
 		return len(now.Headings) > 0 && k.headingAfter(was.Path, last(was.Headings)) == last(now.Headings)
 	case was.Block != "":
-		return now.Block != "" && k.blockAfter(was.Path, blockNamed(k.before.Note(was.Path), was.Block)) == blockNamed(k.noteAfter(was.Path), now.Block)
+		return now.Block != "" && k.blockAfter(was.Path, k.blockNamed(k.before.Note(was.Path), was.Block)) == k.blockNamed(k.noteAfter(was.Path), now.Block)
 	}
 	return true
 }

@@ -51,20 +51,39 @@ func (k *keeper) warnOfSkipped(skipped []string, leaving map[string]bool) {
 	}
 }
 
+// doubtful lists the few files that may hold references which the parser does not find.
+var doubtful = &index.Table[[]string]{Build: func(s *index.Snapshot, paths []string) []string {
+	return parallel.Gather(paths, func(path string) []string {
+		if s.Problem(path) != nil || vaultpath.IsBase(path) || isBrokenCanvas(s, path) {
+			return []string{path}
+		}
+		return nil
+	})
+}}
+
+func isBrokenCanvas(s *index.Snapshot, path string) bool {
+	return vaultpath.IsCanvas(path) && s.Note(path) != nil && len(s.Note(path).Problems) > 0
+}
+
 // warnOfUnread names the files that may use one of the old names where no link can be rewritten.
 func (k *keeper) warnOfUnread(names []string) {
 	for i := range names {
 		names[i] = folded(names[i])
 	}
-	paths := slices.Collect(k.before.Paths(""))
+	var paths []string
+	for part, current := range doubtful.Parts(k.before) {
+		paths = append(paths, slices.DeleteFunc(slices.Clone(part), func(path string) bool { return !current(path) })...)
+	}
 	for path := range k.before.Skipped() {
 		if k.before.Problem(path) != nil && k.before.Problem(path).Code != "skipped-symlink" {
 			paths = append(paths, path)
 		}
 	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
 	warnings := parallel.Gather(paths, func(path string) []string {
 		if why := k.unread(path, names); why != "" {
-			return []string{path + " is not updated where it uses the old name: it " + why}
+			return []string{path + " may still use the old name: it " + why}
 		}
 		return nil
 	})
@@ -80,14 +99,11 @@ func (k *keeper) unread(path string, names []string) string {
 	if problem := k.before.Problem(path); problem != nil {
 		return problem.Message
 	}
-	text := k.before.Text(path)
 	switch {
-	case vaultpath.IsBase(path) && mentions(text, names):
+	case vaultpath.IsBase(path) && mentions(k.before.Text(path), names):
 		return "is a base, whose filters and formulas are not rewritten; edit it by hand"
-	case vaultpath.IsCanvas(path):
-		if note := k.before.Note(path); note != nil && len(note.Problems) > 0 {
-			return "is not a valid canvas, so some of its links are unknown; correct its JSON"
-		}
+	case isBrokenCanvas(k.before, path):
+		return "is not a valid canvas, so some of its links are unknown; correct its JSON"
 	}
 	return ""
 }

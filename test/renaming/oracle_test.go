@@ -119,7 +119,9 @@ func outsideLinks(note *markdown.Note, replacements []replacement) string {
 func (c change) deserves(code string, v *tree) bool {
 	switch c.op + " " + code {
 	case "move TARGET_EXISTS":
-		return slices.ContainsFunc(v.paths, func(path string) bool { return vaultpath.Within(composed(path), composed(c.to)) || vaultpath.Within(composed(c.to), composed(path)) })
+		return slices.ContainsFunc(v.paths, func(path string) bool {
+			return vaultpath.Within(composed(path), composed(c.to)) || vaultpath.Within(composed(c.to), composed(path))
+		})
 	case "move CASEFOLD_PATH_COLLISION":
 		return slices.ContainsFunc(slices.Concat(v.paths, v.folders), func(path string) bool {
 			return vaultpath.Within(vaultpath.Key(c.to), vaultpath.Key(path)) && !vaultpath.Within(c.to, path)

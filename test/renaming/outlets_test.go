@@ -25,7 +25,9 @@ type trial struct {
 }
 
 func newTrial(t *testing.T, root string, encoding lsptest.Encoding) *trial {
-	serve := func(ctx context.Context, in io.Reader, out io.Writer) error { return lsp.Serve(ctx, in, out, lsp.Options{}) }
+	serve := func(ctx context.Context, in io.Reader, out io.Writer) error {
+		return lsp.Serve(ctx, in, out, lsp.Options{})
+	}
 	editor := lsptest.Connect(t, serve, root)
 	editor.Encoding = encoding
 	editor.Initialize(object{"capabilities": object{"workspace": object{

@@ -1,0 +1,85 @@
+package speed_test
+
+import (
+	"fmt"
+	"syscall"
+	"testing"
+	"time"
+
+	"vault-lsp/internal/lsptest"
+	"vault-lsp/internal/synthetic"
+	"vault-lsp/internal/testbin"
+	"vault-lsp/internal/vaultpath"
+)
+
+// BenchmarkRename renames the most linked of 10,000 notes.
+func BenchmarkRename(b *testing.B) {
+	v := newVault(b, "10000")
+	syscall.Sync()
+	v.readAll = time.Hour
+	for range 5 {
+		began := time.Now()
+		v.run(b, "grep", "-rFc", "--include=*.md", "[[", ".")
+		v.readAll = min(v.readAll, time.Since(began))
+	}
+	from := synthetic.Path(0)
+	to := vaultpath.Join(vaultpath.Dir(from), "Renamed.md")
+	start := func(b *testing.B) *lsptest.Editor {
+		editor, pid := v.start(b)
+		editor.Close(source)
+		awaitIdle(b, pid)
+		return editor
+	}
+	b.Run("editor", func(b *testing.B) {
+		editor := start(b)
+		var edit struct{ Changes map[string]any }
+		for b.Loop() {
+			if err := editor.Call("workspace/willRenameFiles", lsptest.Object{"files": []lsptest.Object{{"oldUri": editor.URI(from), "newUri": editor.URI(to)}}}, &edit); err != nil {
+				b.Fatal(err)
+			}
+		}
+		v.report(b)
+		b.ReportMetric(float64(len(edit.Changes)), "files")
+	})
+	b.Run("build", func(b *testing.B) {
+		editor := start(b)
+		for b.Loop() {
+			buildMove(b, editor, from, to)
+		}
+		v.report(b)
+	})
+	b.Run("cli", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			v.run(b, testbin.Path(b), "move", from, to, "--bundle", fmt.Sprintf("%s/%d.json", b.TempDir(), i))
+		}
+		v.report(b)
+	})
+	b.Run("apply", func(b *testing.B) {
+		editor := start(b)
+		for b.Loop() {
+			b.StopTimer()
+			approval := buildMove(b, editor, from, to)
+			b.StartTimer()
+			if err := editor.Command("vault.transaction.apply", approval, nil); err != nil {
+				b.Fatal(err)
+			}
+			from, to = to, from
+		}
+		v.report(b)
+		v.run(b, testbin.Path(b), "check")
+	})
+}
+
+// buildMove returns the argument that applies the move.
+func buildMove(b *testing.B, editor *lsptest.Editor, from, to string) lsptest.Object {
+	var result struct {
+		Plan struct {
+			ID       string `json:"operation_id"`
+			Approval string `json:"approval_sha256"`
+		}
+	}
+	if err := editor.Command("vault.transaction.build", lsptest.Object{"changes": []lsptest.Object{{"op": "move", "from": from, "to": to}}}, &result); err != nil {
+		b.Fatal(err)
+	}
+	return lsptest.Object{"operationId": result.Plan.ID, "approvedPlanSha256": result.Plan.Approval}
+}
