@@ -1,0 +1,54 @@
+package lsp
+
+import (
+	"errors"
+
+	"github.com/go-json-experiment/json"
+	"go.lsp.dev/uri"
+
+	"vault-lsp/internal/command"
+	"vault-lsp/internal/fault"
+)
+
+func init() { registered = append(registered, locateCommands) }
+
+// locateCommands spare an editor's plugin from knowing how vaults are found. They wait for no index.
+func locateCommands() feature {
+	return feature{commands: map[string]handler{
+		"vault.locate":     withArgument(locateDocument),
+		"vault.listVaults": withArgument(listVaults),
+	}}
+}
+
+// withArgument decodes a command's argument, which may have no unknown member.
+func withArgument[Args any](run func(*request, Args) (any, error)) handler {
+	return func(r *request, raw []byte) (any, error) {
+		var args Args
+		if err := json.Unmarshal(raw, &args, json.RejectUnknownMembers(true)); err != nil {
+			return nil, fault.New(command.InvalidArgument, "the command's argument is malformed: %v", err)
+		}
+		return run(r, args)
+	}
+}
+
+type documentArgument struct {
+	URI uri.URI `json:"uri"`
+}
+
+func locateDocument(r *request, args documentArgument) (any, error) {
+	at, err := r.locate(args.URI)
+	if errors.Is(err, errNoVault) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return map[string]any{"vault": uri.File(at.spelledRoot), "path": at.path}, nil
+}
+
+func listVaults(r *request, _ struct{}) (any, error) {
+	roots := []uri.URI{}
+	for _, vault := range r.openVaults() {
+		roots = append(roots, uri.File(vault.spelledRoot))
+	}
+	return map[string]any{"vaults": roots}, nil
+}
