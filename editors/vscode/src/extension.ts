@@ -1,0 +1,34 @@
+import type MarkdownIt from "markdown-it";
+import { type ExtensionContext, workspace } from "vscode";
+import { pathSetting } from "./binary";
+import { vaultChanges } from "./changes";
+import { linksView } from "./linksView";
+import { registerCommands } from "./palette";
+import { extendPreview } from "./preview";
+import { PreviewLinks } from "./previewLinks";
+import { Server } from "./server";
+import { statusItem } from "./status";
+
+let active: Server | undefined;
+
+export function activate(context: ExtensionContext): { extendMarkdownIt: (md: MarkdownIt) => MarkdownIt } {
+  const server = (active = new Server(context.extensionPath));
+  // Not awaited: every Markdown preview waits for this function.
+  void server.restart();
+  const onChange = vaultChanges(server);
+  const previewLinks = new PreviewLinks(server, onChange);
+  context.subscriptions.push(
+    previewLinks,
+    registerCommands(server),
+    linksView(server, onChange),
+    statusItem(server, onChange),
+    workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration(pathSetting)) void server.restart();
+    }),
+  );
+  return { extendMarkdownIt: (md) => extendPreview(md, previewLinks) };
+}
+
+export async function deactivate(): Promise<void> {
+  await active?.stop();
+}

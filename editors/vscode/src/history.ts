@@ -1,0 +1,58 @@
+import { type QuickPickItem, window, workspace } from "vscode";
+import { count, hasCode, inform, messageOf, warn } from "./messages";
+import type { Operation } from "./protocol";
+import type { Reviewer } from "./reviewer";
+import { reviewAndApply } from "./transactions";
+import type { Vault } from "./vaults";
+
+export async function undo(reviewer: Reviewer, vault: Vault): Promise<void> {
+  const operationId = await chooseOperation(vault, "History: choose an operation to undo");
+  if (operationId === undefined) return;
+  const review = await vault.work("Planning the undo", "vault.transaction.undo", { operationId, withText: true, omitBundle: true });
+  await reviewAndApply(reviewer, vault, `Undo ${operationId}`, review);
+}
+
+export async function checkpoint(vault: Vault): Promise<void> {
+  if (!workspace.isTrusted) throw new Error("a checkpoint commits to git; trust the workspace first");
+  const operationId = await chooseOperation(vault, "Checkpoint: choose an operation to commit");
+  if (operationId === undefined) return;
+  const message = await window.showInputBox({ title: "Commit message", prompt: "Leave it empty for the default" });
+  if (message === undefined) return;
+  const { commit, warnings } = await vault.work("Committing", "vault.checkpoint", { operationId, message: message.trim() || undefined });
+  inform(`Committed ${operationId} as ${commit.slice(0, 12)}.`);
+  warn(warnings);
+}
+
+export async function recover(vault: Vault): Promise<void> {
+  const attempt = (keepChanged: boolean) =>
+    vault.work("Recovering", "vault.transaction.recover", { keepChanged }).finally(() => vault.server.announceChange());
+  const report = await attempt(false).catch(async (error: unknown) => {
+    if (!hasCode(error, "ROLLBACK_FAILED")) throw error;
+    const question = "Some files could not be put back. Keep them as they are, and close the operation?";
+    return (await window.showWarningMessage(question, { modal: true, detail: messageOf(error) }, "Keep Them")) && attempt(true);
+  });
+  if (!report) return;
+  inform(report.recovered.length > 0 ? `Recovered ${report.recovered.join(", ")}.` : `${vault.name} has no interrupted operation.`);
+  warn(report.kept);
+}
+
+async function chooseOperation(vault: Vault, title: string, offset = 0): Promise<string | undefined> {
+  const { operations, nextOffset } = await vault.work("Reading the history", "vault.transaction.list", { offset });
+  if (operations.length === 0) {
+    inform(`${vault.name} has no operations yet.`);
+    return undefined;
+  }
+  const items: (QuickPickItem & { id?: string })[] = operations.map(operationItem);
+  if (nextOffset) items.push({ label: "Older operations…", alwaysShow: true });
+  const chosen = await window.showQuickPick(items, { title, matchOnDescription: true, matchOnDetail: true });
+  return chosen && (chosen.id ?? chooseOperation(vault, title, nextOffset));
+}
+
+function operationItem({ operation_id: id, state, time, changed_paths: paths }: Operation): QuickPickItem & { id: string } {
+  return {
+    id,
+    label: id,
+    description: `${new Date(time).toLocaleString()}, ${state}`,
+    detail: `${count(paths.length, "path")}: ${paths.slice(0, 20).join(", ")}`,
+  };
+}

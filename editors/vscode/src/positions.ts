@@ -1,0 +1,16 @@
+import { commands, Location, Position, Range, Uri } from "vscode";
+import type * as lsp from "vscode-languageclient";
+
+export function asRange({ start, end }: lsp.Range): Range {
+  return new Range(start.line, start.character, end.line, end.character);
+}
+
+/** What the server's code lenses run. VS Code's own command refuses plain JSON. */
+export async function showReferences(uri: string, at: lsp.Position, locations: lsp.Location[]): Promise<void> {
+  await commands.executeCommand(
+    "editor.action.showReferences",
+    Uri.parse(uri),
+    new Position(at.line, at.character),
+    locations.map((location) => new Location(Uri.parse(location.uri), asRange(location.range))),
+  );
+}

@@ -1,0 +1,81 @@
+// The server's workspace commands, as far as the extension uses them.
+import type { Range } from "vscode-languageclient";
+
+export interface LinkedPlace {
+  path: string;
+  uri: string;
+  range: Range;
+  fragment?: string;
+}
+
+export interface OutgoingLink {
+  text: string;
+  range: Range;
+  label: string;
+  target?: LinkedPlace;
+  problem?: { code: string; message: string };
+}
+
+export interface IncomingLink extends LinkedPlace {
+  excerpt: string;
+}
+
+export interface Status {
+  policy: string;
+  counts: { notes: number; links: number; errors: number; warnings: number };
+  interrupted: string[];
+}
+
+export interface ChangedFile {
+  path: string;
+  mode: "create" | "replace" | "delete" | "move";
+  from?: string;
+  edited: boolean;
+  binary?: boolean;
+  oldText?: string;
+  newText?: string;
+}
+
+export interface AffectedLink {
+  source: string;
+  line: number;
+  link: string;
+  before: string | null;
+  after: string | null;
+}
+
+export interface Review {
+  plan: { operation_id: string; approval_sha256: string };
+  diff: string;
+  linkImpact: Record<"broken" | "ambiguous" | "retargeted" | "fixed", AffectedLink[]>;
+  files: ChangedFile[];
+  destructive: { message: string }[];
+  warnings: string[];
+}
+
+export interface Operation {
+  operation_id: string;
+  operation_type: string;
+  state: string;
+  time: string;
+  changed_paths: string[];
+}
+
+export interface Results {
+  "vault.locate": { vault: string; path: string } | null;
+  "vault.listVaults": { vaults: string[] };
+  "vault.outgoingLinks": { links: OutgoingLink[] };
+  "vault.incomingLinks": { links: IncomingLink[]; total: number };
+  "vault.status": Status;
+  "vault.graph": { document: string };
+  "vault.dailyNote": { path: string };
+  "vault.newNote": { path: string };
+  "vault.listTemplates": { templates: { name: string; path: string }[] };
+  "vault.transaction.build": Review;
+  "vault.transaction.inspect": Review;
+  "vault.transaction.undo": Review;
+  "vault.transaction.apply": { kept?: string[] };
+  "vault.transaction.list": { operations: Operation[]; nextOffset?: number };
+  "vault.transaction.recover": { recovered: string[]; kept?: string[] };
+  "vault.checkpoint": { commit: string; warnings?: string[] };
+}

@@ -1,0 +1,103 @@
+import { commands, Disposable, type Tab, Uri, window, workspace } from "vscode";
+import { count, inform, plain } from "./messages";
+import type { Review } from "./protocol";
+import { hasDiff, impactLine, isHarmful, summary } from "./reviewText";
+
+const scheme = "vault-lsp-review";
+// The diff editor loads all its files at once.
+const mostDiffs = 200;
+
+type Change = [label: Uri, before: Uri | undefined, after: Uri | undefined];
+
+/** Shows one plan at a time in VS Code's diff editor, and takes the user's answer. */
+export class Reviewer {
+  private readonly texts = new Map<string, string>();
+  private pending: { label: string; answer: (approved: boolean) => void } | undefined;
+  private finished: Promise<unknown> = Promise.resolve();
+  private serial = 0;
+  private readonly listeners = Disposable.from(
+    workspace.registerTextDocumentContentProvider(scheme, {
+      provideTextDocumentContent: (uri) => this.texts.get(uri.toString()) ?? "This review is closed.",
+    }),
+    window.tabGroups.onDidChangeTabs(({ closed }) => this.onTabs(closed)),
+    window.tabGroups.onDidChangeTabGroups(() => this.onTabs([])),
+  );
+
+  /** Resolves to whether the user approved. Closing the tab, or starting another review, is a no. */
+  confirm(title: string, review: Review): Promise<boolean> {
+    this.answer(false);
+    const approved = this.finished.then(() => this.ask(title, review));
+    this.finished = approved.catch(() => undefined);
+    return approved;
+  }
+
+  answer(approved: boolean): void {
+    this.pending?.answer(approved);
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
+
+  private async ask(title: string, review: Review): Promise<boolean> {
+    const label = `Review: ${title}`;
+    const answered = new Promise<boolean>((answer) => (this.pending = { label, answer }));
+    try {
+      await commands.executeCommand("vscode.changes", label, this.changesOf(review));
+      this.onTabs([]);
+      void this.prompt(title, review);
+      return await answered;
+    } finally {
+      const tabs = this.tabs();
+      this.pending = undefined;
+      this.onTabs([]);
+      await window.tabGroups.close(tabs);
+      this.texts.clear();
+    }
+  }
+
+  /** Not modal, so that the diffs can be read. It may outlive its review, and then must answer no other. */
+  private async prompt(title: string, review: Review): Promise<void> {
+    const asked = this.pending;
+    const message = plain(`${title}? It changes ${count(review.files.length, "file")}. ${impactLine(review)}`);
+    const choice = await (isHarmful(review)
+      ? window.showWarningMessage(message, "Apply", "Discard")
+      : window.showInformationMessage(message, "Apply", "Discard"));
+    if (choice === undefined) return;
+    if (asked === this.pending) this.answer(choice === "Apply");
+    else if (choice === "Apply") inform("That review is closed. Run the command again to plan anew.");
+  }
+
+  private changesOf(review: Review): Change[] {
+    const serial = ++this.serial;
+    const hold = (side: string, path: string, text = "") => {
+      const uri = Uri.from({ scheme, path: `/${path}`, query: `${side}-${serial}` });
+      this.texts.set(uri.toString(), text);
+      return uri;
+    };
+    // The same on both sides, a page would be folded away as unchanged.
+    const page = (name: string, text: string): Change => [hold("page", name, text), undefined, hold("page", name, text)];
+    const files = review.files.filter(hasDiff);
+    const diffs = files.slice(0, mostDiffs).map(({ mode, path, from, oldText, newText }): Change => {
+      const [before, after] = [hold("old", from ?? path, oldText), hold("new", path, newText)];
+      return [after, mode === "create" ? undefined : before, mode === "delete" ? undefined : after];
+    });
+    const whole = files.length > mostDiffs ? [page(`All ${files.length} files.diff`, review.diff)] : [];
+    return [page("Summary", summary(review)), ...diffs, ...whole];
+  }
+
+  /** The API does not tell a multi-file diff by its input, so its label must. */
+  private isOurs(tab: Tab): boolean {
+    return this.pending !== undefined && tab.label.startsWith(this.pending.label);
+  }
+
+  private tabs(): Tab[] {
+    return window.tabGroups.all.flatMap(({ tabs }) => tabs).filter((tab) => this.isOurs(tab));
+  }
+
+  private onTabs(closed: readonly Tab[]): void {
+    if (closed.some((tab) => this.isOurs(tab)) && this.tabs().length === 0) this.answer(false);
+    const active = window.tabGroups.activeTabGroup.activeTab;
+    void commands.executeCommand("setContext", "vault-lsp.reviewing", active !== undefined && this.isOurs(active));
+  }
+}

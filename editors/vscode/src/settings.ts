@@ -1,0 +1,13 @@
+import { type Uri, workspace } from "vscode";
+
+const serverKeys = ["links", "scope", "exclude", "diagnostics.scope", "diagnostics.severity"];
+
+/** Only what the user has set: a default sent to the server would override the vault's .vault-lsp.json. */
+export function chosenSettings(vault: Uri | undefined): Record<string, unknown> {
+  const configuration = workspace.getConfiguration("vault-lsp", vault);
+  const isSet = (key: string) => {
+    const layers = configuration.inspect(key);
+    return (layers?.workspaceFolderValue ?? layers?.workspaceValue ?? layers?.globalValue) !== undefined;
+  };
+  return Object.fromEntries(serverKeys.filter(isSet).map((key) => [key, configuration.get(key)]));
+}

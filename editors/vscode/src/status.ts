@@ -1,0 +1,63 @@
+import { Disposable, type Event, StatusBarAlignment, ThemeColor, window } from "vscode";
+import { count } from "./messages";
+import type { Status } from "./protocol";
+import { Refresher } from "./refresher";
+import type { Server } from "./server";
+import { likelyVaults } from "./vaults";
+
+export function problemsIn({ counts }: Status): number {
+  return counts.errors + counts.warnings;
+}
+
+export function describeStatus(name: string, status: Status): string {
+  return `${name}: ${count(problemsIn(status), "problem")} in ${count(status.counts.notes, "note")} with ${count(status.counts.links, "link")}.`;
+}
+
+/** The status bar's count of problems in the whole vault. */
+export function statusItem(server: Server, onChange: Event<void>): Disposable {
+  const item = window.createStatusBarItem("status", StatusBarAlignment.Left);
+  item.name = "Vault Problems";
+
+  function show(text: string, tooltip: string, command: string, urgent: boolean): void {
+    Object.assign(item, { text, tooltip, command });
+    item.backgroundColor = urgent ? new ThemeColor("statusBarItem.warningBackground") : undefined;
+    item.show();
+  }
+
+  let stale = true;
+  let counted = "";
+  async function refresh(): Promise<void> {
+    if (!(await server.isRunning())) {
+      show("$(error) Vault: stopped", "The server is not running. Click to start it.", "vault-lsp.restart", true);
+      return;
+    }
+    const vaults = await likelyVaults(server);
+    const roots = vaults.map(({ root }) => root.toString()).join(" ");
+    if (!stale && roots === counted) return;
+    [stale, counted] = [false, roots];
+    const all = await Promise.all(vaults.map(async (vault) => ({ name: vault.name, status: await vault.run("vault.status") })));
+    if (all.length === 0) {
+      item.hide();
+    } else if (all.some(({ status }) => status.interrupted.length > 0)) {
+      show("$(warning) Vault: interrupted", "An operation did not finish. Click to recover.", "vault-lsp.recover", true);
+    } else {
+      const problems = all.reduce((sum, { status }) => sum + problemsIn(status), 0);
+      const tooltip = all.map(({ name, status }) => `${describeStatus(name, status)} Link policy: ${status.policy}.`).join("\n");
+      show(`$(book) Vault: ${count(problems, "problem")}`, tooltip, "vault-lsp.check", false);
+    }
+  }
+  // Counting checks every note, so in a large vault it gets a small share of the time.
+  const refresher = new Refresher(server, refresh, { delay: 500, restFactor: 20 });
+
+  refresher.now();
+  return Disposable.from(
+    item,
+    refresher,
+    window.onDidChangeActiveTextEditor(refresher.soon),
+    onChange(() => {
+      stale = true;
+      refresher.soon();
+    }),
+    server.onDidChange(refresher.now),
+  );
+}

@@ -1,0 +1,56 @@
+import { posix } from "node:path";
+import { type Uri, window, workspace } from "vscode";
+import { count, hasCode, inform, messageOf, warn } from "./messages";
+import type { Review } from "./protocol";
+import type { Reviewer } from "./reviewer";
+import type { Server } from "./server";
+import { followFiles } from "./tabs";
+import { activeFile, locate, type Vault } from "./vaults";
+
+/** The extension's only way to apply a plan. */
+export async function reviewAndApply(reviewer: Reviewer, vault: Vault, title: string, review: Review): Promise<void> {
+  if (!(await reviewer.confirm(title, review))) return;
+  const approval = { operationId: review.plan.operation_id, approvedPlanSha256: review.plan.approval_sha256 };
+  const { kept } = await vault.work("Applying the changes", "vault.transaction.apply", approval).finally(() => vault.server.announceChange());
+  await followFiles(vault, review.files);
+  inform(`Changed ${count(review.files.length, "file")}. "Vault: History and Undo" can take it back.`);
+  warn(kept);
+}
+
+export async function move(server: Server, reviewer: Reviewer, file: Uri | undefined): Promise<void> {
+  const source = await locate(server, file ?? activeFile());
+  if (!source?.path) throw new Error("there is nothing to move; open a note of a vault first");
+  const { vault, path: from } = source;
+  const to = await window.showInputBox({
+    title: `Move ${from}`,
+    prompt: "The new path from the vault's root, or a folder with a final /",
+    value: from,
+    valueSelection: [0, from.length - posix.extname(from).length],
+    validateInput: (path) => (path.trim() ? undefined : "Type a path."),
+  });
+  if (to === undefined || to === from || !(await saveFirst(vault))) return;
+  const plan = (allowAmbiguous: boolean) =>
+    vault.work("Planning the move", "vault.transaction.build", { changes: [{ op: "move", from, to }], allowAmbiguous, withText: true, omitBundle: true });
+  const review = await plan(false).catch(async (error: unknown) => {
+    if (!hasCode(error, "SETTLES_AMBIGUOUS_LINK")) throw error;
+    return (await window.showWarningMessage("The move affects ambiguous links.", { modal: true, detail: messageOf(error) }, "Review Anyway")) && plan(true);
+  });
+  if (review) await reviewAndApply(reviewer, vault, `Move ${from} to ${to}`, review);
+}
+
+/** A plan is made from the disk, and would miss a link that is typed but not saved. */
+async function saveFirst(vault: Vault): Promise<boolean> {
+  const unsaved = workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.toString().startsWith(vault.root.toString() + "/"));
+  if (unsaved.length === 0) return true;
+  const detail = unsaved.map(({ uri }) => workspace.asRelativePath(uri)).join("\n");
+  if (!(await window.showWarningMessage("A move is planned from saved files. Save these first?", { modal: true, detail }, "Save"))) return false;
+  return (await Promise.all(unsaved.map(async (document) => document.save()))).every(Boolean);
+}
+
+export async function applyBundle(reviewer: Reviewer, vault: Vault): Promise<void> {
+  const dialog = { title: "Bundle to review", openLabel: "Review", defaultUri: vault.root, filters: { Bundles: ["json"] } };
+  const [file] = (await window.showOpenDialog(dialog)) ?? [];
+  if (!file) return;
+  const review = await vault.work("Inspecting the bundle", "vault.transaction.inspect", { bundlePath: file.fsPath, withText: true });
+  await reviewAndApply(reviewer, vault, `Apply ${posix.basename(file.path)}`, review);
+}
