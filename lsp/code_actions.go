@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"vault-lsp/internal/codeaction"
+	"vault-lsp/internal/fault"
 	"vault-lsp/internal/settings"
 )
 
@@ -103,7 +104,7 @@ func (r *request) offer(list *actionList, action codeaction.Action, prompted boo
 			if !isSet(r.codeActionSupport().DisabledSupport) {
 				return nil
 			}
-			literal.Disabled.Reason = err.Error()
+			literal.Disabled.Reason = fault.From(err).Message
 		}
 	}
 	return literal

@@ -112,7 +112,22 @@ func (r *request) planEdit(list *actionList, plan *refactor.Plan) (*protocol.Wor
 		l = l.fork()
 		l.Snapshot = l.With([]index.Change{{Path: settings.FileName, Text: file.Text}})
 	}
-	return r.workspaceEdit(l, plan)
+	edit, err := r.workspaceEdit(l, plan)
+	if err == nil {
+		edit.DocumentChanges = creationFirst(edit.DocumentChanges)
+	}
+	return edit, err
+}
+
+// creationFirst keeps an editor that stops halfway from cutting text that has
+// no new place yet.
+func creationFirst(changes []protocol.DocumentChange) []protocol.DocumentChange {
+	for i, change := range changes {
+		if _, creates := change.(*protocol.CreateFile); creates {
+			return slices.Concat(changes[i:], changes[:i])
+		}
+	}
+	return changes
 }
 
 // redeem runs use on the action of a ticket.

@@ -5,6 +5,7 @@ package codeaction
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"vault-lsp/index"
 	"vault-lsp/internal/diagnose"
@@ -73,6 +74,8 @@ type lister struct {
 	note  *markdown.Note
 	judge diagnose.Judge
 	style spelling.Style
+	// layout parses the note again, so it is for requests that are likely to have an action.
+	layout func() *markdown.Layout
 }
 
 // List returns the actions for a request, quick fixes first.
@@ -83,6 +86,7 @@ func List(view workspace.View, request Request) (actions []Action) {
 	}
 	l := &lister{Request: request, view: view, note: note, style: spelling.VaultStyle(view.Obsidian())}
 	l.judge = diagnose.Judge{Snapshot: view.Snapshot, Source: request.Path, Format: l.style.Format}
+	l.layout = sync.OnceValue(func() *markdown.Layout { return markdown.ParseLayout(note.Text) })
 	add := func(kind Kind, list func() []Action) {
 		if !l.wants(kind) {
 			return
@@ -93,6 +97,9 @@ func List(view workspace.View, request Request) (actions []Action) {
 		}
 	}
 	add(QuickFix, l.quickFixes)
+	add(Rewrite, l.conversions)
+	add(Rewrite, l.mentions)
+	add(Extract, l.extractions)
 	add(FixAll, func() []Action { return l.respellAll(1) })
 	return actions
 }

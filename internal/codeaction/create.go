@@ -18,7 +18,9 @@ import (
 // that was written, the link is changed as well.
 func (l *lister) createNote(link *markdown.Link) []Action {
 	wanted, ok := l.wantedPath(link)
-	if !ok || namesAttachment(link) {
+	// If Obsidian finds a file in another letter case, a new one would only be its twin.
+	loose := l.view.Under(resolve.Obsidian).Find(l.Path, link)
+	if !ok || namesAttachment(link) || loose.Status != resolve.NotFound {
 		return nil
 	}
 	file, free := l.freePath(vaultpath.Dir(wanted), vaultpath.Base(wanted))
@@ -84,11 +86,10 @@ func (l *lister) startingText(file, subpath string) (string, bool) {
 	if subpath == "" {
 		return "", true
 	}
-	text := subpath + "\n"
+	text := subpath + l.lineEnd("")
 	if !strings.HasPrefix(subpath, "^") {
-		text = refactor.Apply("", addHeading(with(""), file, subpath))
+		text = refactor.Apply("", l.addHeading(with(""), file, subpath))
 	}
-	text = strings.ReplaceAll(text, "\n", markdown.LineEnd(l.note.Text))
 	return text, with(text).Resolver().Resolve(resolve.Link{Subpath: subpath}, file).Status == resolve.Resolved
 }
 

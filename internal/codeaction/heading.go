@@ -12,17 +12,32 @@ import (
 
 const deepestLevel = 6
 
-// isChain tells the headings that go in the middle of a note, where they may
-// hide a later one of the same name.
-func isChain(subpath string) bool { return strings.Contains(subpath, "#") }
+// mayCapture reports whether a new heading could take the links of another: it
+// goes in the middle of the note, or its name is the other's slug.
+func (l *lister) mayCapture(file, subpath string) bool {
+	return strings.Contains(subpath, "#") || l.looseAnchor(resolve.Markdown, subpath, file).Status == resolve.Resolved
+}
+
+// looseAnchor returns what subpath names in a file under the obsidian policy.
+func (l *lister) looseAnchor(syntax resolve.Syntax, subpath, file string) resolve.Verdict {
+	return l.view.Under(resolve.Obsidian).Resolver().Resolve(resolve.Link{Syntax: syntax, Subpath: subpath}, file)
+}
 
 // newHeading returns the edit that gives a note the heading that subpath names,
 // with any missing parents, or nil if none would make it resolve.
 func (l *lister) newHeading(file, subpath string) []refactor.Edit {
-	return addHeading(l.view.Under(resolve.Strict), file, subpath)
+	return l.addHeading(l.view.Under(resolve.Strict), file, subpath)
 }
 
-func addHeading(strict *index.Snapshot, file, subpath string) []refactor.Edit {
+// lineEnd returns the line end of text, or that of the request's note if text has none.
+func (l *lister) lineEnd(text string) string {
+	if !strings.ContainsAny(text, "\r\n") {
+		text = l.note.Text
+	}
+	return markdown.LineEnd(text)
+}
+
+func (l *lister) addHeading(strict *index.Snapshot, file, subpath string) []refactor.Edit {
 	note := strict.Note(file)
 	names := slices.DeleteFunc(strings.Split(subpath, "#"), func(name string) bool { return strings.TrimSpace(name) == "" })
 	if note == nil || strings.HasPrefix(subpath, "^") || len(names) == 0 || len(names) > deepestLevel {
@@ -42,7 +57,7 @@ func addHeading(strict *index.Snapshot, file, subpath string) []refactor.Edit {
 		for i, name := range names {
 			lines[i] = strings.Repeat("#", level+i) + " " + spell(name)
 		}
-		edits := []refactor.Edit{appendBlocks(note.Text, end, lines)}
+		edits := []refactor.Edit{appendBlocks(note.Text, end, lines, l.lineEnd(note.Text))}
 		after := strict.With([]index.Change{{Path: file, Text: refactor.Apply(note.Text, edits)}})
 		if after.Resolver().Resolve(resolve.Link{Subpath: subpath}, file).Status == resolve.Resolved &&
 			len(after.Note(file).Headings) == len(note.Headings)+len(names) {
@@ -78,8 +93,7 @@ func escapeMarks(name string) string {
 }
 
 // appendBlocks puts blocks after the last line before end that is not blank.
-func appendBlocks(text string, end int, blocks []string) refactor.Edit {
-	newline := markdown.LineEnd(text)
+func appendBlocks(text string, end int, blocks []string, newline string) refactor.Edit {
 	added := strings.Join(blocks, newline+newline)
 	at := len(strings.TrimRight(text[:end], " \t\r\n"))
 	if strings.TrimPrefix(text[:at], "\uFEFF") == "" {

@@ -39,7 +39,10 @@ func (l *lister) quickFixes() (actions []Action) {
 		about(&findings[i], l.fixes(findings[i]))
 	}
 	if i := slices.IndexFunc(findings, func(f diagnose.Finding) bool { return f.Code == "inexact-link" }); i >= 0 {
-		about(&findings[i], slices.Concat(l.respellAll(2), l.switchPolicy()))
+		if l.view.Counts(findings[i].Link) {
+			about(&findings[i], l.respellAll(2))
+		}
+		about(&findings[i], l.switchPolicy())
 	}
 	return actions
 }
@@ -101,8 +104,7 @@ func (l *lister) toFiles(link *markdown.Link, suggestions []diagnose.Suggestion)
 // block that it lacks is dropped from the link.
 func (l *lister) toFile(link *markdown.Link, file, alias string) []Action {
 	to, ok := l.judge.ToFile(link, file)
-	anchor := resolve.Link{Syntax: index.Destination(link).Syntax, Subpath: link.Subpath}
-	loose := l.view.Under(resolve.Obsidian).Resolver().Resolve(anchor, file)
+	loose := l.looseAnchor(index.Destination(link).Syntax, link.Subpath, file)
 	var heading []refactor.Edit
 	var remark string
 	if loose.Status == resolve.Resolved {
@@ -123,7 +125,7 @@ func (l *lister) toFile(link *markdown.Link, file, alias string) []Action {
 	if heading != nil {
 		plan.Edits[file] = refactor.InOrder(append(plan.Edits[file], heading...))
 	}
-	return []Action{l.planned(linkTitle(to)+remark, plan, heading != nil && isChain(link.Subpath))}
+	return []Action{l.planned(linkTitle(to)+remark, plan, heading != nil && l.mayCapture(file, link.Subpath))}
 }
 
 func linkTitle(to diagnose.Suggestion) string {
@@ -146,6 +148,10 @@ func keepShown(link *markdown.Link) []refactor.Edit {
 
 func (l *lister) mendAnchor(f diagnose.Finding) (fixes []Action) {
 	file := f.Related.Path
+	// The link would be merely inexact, were its file not ambiguous to Obsidian.
+	if l.looseAnchor(index.Destination(f.Link).Syntax, f.Link.Subpath, file).Status == resolve.Resolved {
+		return l.toFile(f.Link, file, "")
+	}
 	suggestions := f.Suggestions
 	if whole, ok := l.judge.ToFile(f.Link, file); ok && whole.Path != "" {
 		whole.Subpath = ""
@@ -158,7 +164,7 @@ func (l *lister) mendAnchor(f diagnose.Finding) (fixes []Action) {
 	}
 	if heading := l.newHeading(file, f.Link.Subpath); heading != nil {
 		plan := refactor.Plan{Edits: map[string][]refactor.Edit{file: heading}}
-		add := l.planned("Add the heading "+f.Link.Subpath+" to "+file, plan, isChain(f.Link.Subpath))
+		add := l.planned("Add the heading "+f.Link.Subpath+" to "+file, plan, l.mayCapture(file, f.Link.Subpath))
 		fixes = slices.Insert(fixes, min(len(fixes), len(f.Suggestions)), add)
 	}
 	if len(fixes) == 0 {

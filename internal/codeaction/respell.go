@@ -2,6 +2,7 @@ package codeaction
 
 import (
 	"fmt"
+	"strings"
 
 	"vault-lsp/internal/diagnose"
 	"vault-lsp/internal/refactor"
@@ -63,6 +64,7 @@ func (l *lister) switchPolicy() []Action {
 	if file.Exists {
 		return []Action{l.planned(title, refactor.Plan{Edits: map[string][]refactor.Edit{settings.FileName: {{Span: span, Text: text}}}}, false)}
 	}
+	text = strings.ReplaceAll(text, "\n", l.lineEnd(""))
 	fix := l.planned(title, refactor.Plan{Creates: map[string]string{settings.FileName: text}}, false)
 	fix.Creates = settings.FileName
 	return []Action{fix}
