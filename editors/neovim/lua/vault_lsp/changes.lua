@@ -1,0 +1,142 @@
+-- The commands that plan, undo, commit and recover changes to files.
+local message = require('vault_lsp.message')
+local review = require('vault_lsp.review')
+
+local M = {}
+
+---@class vault_lsp.Operation
+---@field operation_id string
+---@field state string
+---@field time string
+---@field changed_paths string[]
+
+---@param vault vault_lsp.Vault
+---@param title string
+---@param command string
+---@param argument table
+local function plan(vault, title, command, argument)
+  vault:run(command, argument, function(result)
+    review.open(vault, title, result)
+  end)
+end
+
+--- Lets the user leave out the file's name after a folder, and its extension.
+---@param vault vault_lsp.Vault
+---@param from string
+---@param typed string
+---@return string
+local function destination(vault, from, typed)
+  if vim.endswith(typed, '/') or vim.fn.isdirectory(vault:file(typed)) == 1 then
+    return (vim.fs.joinpath(typed, vim.fs.basename(from)):gsub('^/', ''))
+  end
+  local extension = from:match('%.[^./]+$') or ''
+  local has_one = vim.iter({ extension:lower(), '.md', '.markdown' }):any(function(ending)
+    return vim.endswith(typed:lower(), ending)
+  end)
+  return has_one and typed or typed .. extension
+end
+
+---@param vault vault_lsp.Vault
+---@param from string
+---@param typed string
+---@param allow_ambiguous boolean
+function M.move(vault, from, typed, allow_ambiguous)
+  local to = destination(vault, from, typed)
+  plan(vault, ('Move %s to %s'):format(from, to), 'vault.transaction.build', {
+    changes = { { op = 'move', from = from, to = to } },
+    allowAmbiguous = allow_ambiguous,
+    omitBundle = true,
+  })
+end
+
+---@param vault vault_lsp.Vault
+---@param file string
+function M.apply(vault, file)
+  plan(vault, 'Apply ' .. file, 'vault.transaction.inspect', { bundlePath = vim.fn.fnamemodify(file, ':p') })
+end
+
+--- Calls act with the given id, or else with that of the newest complete operation.
+---@param vault vault_lsp.Vault
+---@param id string
+---@param act fun(id: string)
+local function with_operation(vault, id, act)
+  if id ~= '' then
+    return act(id)
+  end
+  vault:run('vault.transaction.list', {}, function(result)
+    for _, operation in ipairs(result.operations) do
+      if operation.state == 'complete' then
+        return act(operation.operation_id)
+      end
+    end
+    message.warn('this vault has no complete operation; see :Vault history')
+  end)
+end
+
+---@param vault vault_lsp.Vault
+---@param typed_id string
+function M.undo(vault, typed_id)
+  with_operation(vault, typed_id, function(id)
+    plan(vault, 'Undo ' .. id, 'vault.transaction.undo', { operationId = id, omitBundle = true })
+  end)
+end
+
+---@param vault vault_lsp.Vault
+---@param typed_id string
+function M.checkpoint(vault, typed_id)
+  with_operation(vault, typed_id, function(id)
+    vault:run('vault.checkpoint', { operationId = id }, function(record)
+      message.info('committed %s as %s', id, record.commit:sub(1, 10))
+      for _, warning in ipairs(record.warnings or {}) do
+        message.warn('%s', warning)
+      end
+    end)
+  end)
+end
+
+---@param operation vault_lsp.Operation
+---@return string
+local function describe(operation)
+  local most_shown, paths = 3, operation.changed_paths
+  local shown = table.concat(vim.list_slice(paths, 1, most_shown), ', ')
+  local rest = #paths > most_shown and (' and %d more'):format(#paths - most_shown) or ''
+  return vim.fn.strtrans(('%s  %s  %s%s'):format(operation.operation_id, operation.state, shown, rest))
+end
+
+---@param vault vault_lsp.Vault
+---@param offset? integer
+function M.history(vault, offset)
+  vault:run('vault.transaction.list', { offset = offset, limit = 20 }, function(result)
+    if result.total == 0 then
+      return message.info('this vault has no operations yet')
+    end
+    local labels = vim.tbl_map(describe, result.operations)
+    if result.nextOffset then
+      table.insert(labels, 'Older operations')
+    end
+    vim.ui.select(labels, { prompt = 'Review the undo of:' }, function(_, chosen)
+      if result.operations[chosen] then
+        M.undo(vault, result.operations[chosen].operation_id)
+      elseif chosen then
+        M.history(vault, result.nextOffset)
+      end
+    end)
+  end)
+end
+
+---@param vault vault_lsp.Vault
+---@param keep_changed boolean
+function M.recover(vault, keep_changed)
+  vault:run('vault.transaction.recover', { keepChanged = keep_changed }, function(report)
+    if #report.recovered == 0 then
+      return message.info('nothing needs recovery')
+    end
+    vim.cmd.checktime()
+    message.info('recovered %s', table.concat(report.recovered, ', '))
+    for _, kept in ipairs(report.kept or {}) do
+      message.warn('%s', kept)
+    end
+  end)
+end
+
+return M

@@ -1,0 +1,47 @@
+-- The commands that create notes.
+local M = {}
+
+---@param note { absolutePath: string }
+local function open(note)
+  vim.cmd('confirm edit ' .. vim.fn.fnameescape(vim.fn.fnamemodify(note.absolutePath, ':.')))
+end
+
+---@param vault vault_lsp.Vault
+---@param date string empty for today
+function M.daily(vault, date)
+  vault:run('vault.dailyNote', { date = date }, open)
+end
+
+---@param vault vault_lsp.Vault
+---@param template string empty to choose one
+function M.new(vault, template)
+  local source = vault:path_of(0)
+  ---@param chosen? string
+  local function create(chosen)
+    vim.ui.input({ prompt = 'Title: ' }, function(title)
+      if title and vim.trim(title) ~= '' then
+        vault:run('vault.newNote', { title = title, template = chosen, sourcePath = source }, open)
+      end
+    end)
+  end
+  if template ~= '' then
+    return create(template)
+  end
+  vault:run('vault.listTemplates', {}, function(result)
+    if #result.templates == 0 then
+      return create()
+    end
+    vim.ui.select(vim.list_extend({ { name = '(empty note)' } }, result.templates), {
+      prompt = 'Template:',
+      format_item = function(item)
+        return item.name
+      end,
+    }, function(item)
+      if item then
+        create(item.path)
+      end
+    end)
+  end)
+end
+
+return M

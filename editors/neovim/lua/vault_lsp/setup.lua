@@ -1,0 +1,40 @@
+-- What the user's configuration says: which binary to run, and which folders are vaults.
+local M = {}
+
+M.name = 'vault_lsp'
+
+---@return vim.lsp.Config
+function M.config()
+  return vim.lsp.config[M.name]
+end
+
+---@return string? program nil if the user starts the server with a function
+function M.program()
+  local cmd = M.config().cmd
+  return type(cmd) == 'table' and cmd[1] or nil
+end
+
+---@return string? problem with the way to mend it
+function M.missing_binary()
+  local program = M.program()
+  if program and vim.fn.executable(program) == 0 then
+    return ('cannot run "%s". Put the binary of a release archive on your PATH, '):format(program)
+      .. 'or build it with "go install ./cmd/vault-lsp" in a clone of the repository. See :help vault-lsp-install'
+  end
+end
+
+--- Returns the marked folder around a buffer's file, or around the working directory if it has none.
+---@param buffer integer
+---@return string?
+function M.find_root(buffer)
+  local name = vim.api.nvim_buf_get_name(buffer)
+  local start = (name ~= '' and vim.bo[buffer].buftype == '') and name or vim.fn.getcwd()
+  for _, marker in ipairs(M.config().root_markers or {}) do
+    local root = vim.fs.root(start, marker)
+    if root then
+      return root
+    end
+  end
+end
+
+return M

@@ -1,0 +1,44 @@
+if vim.g.loaded_vault_lsp then
+  return
+end
+vim.g.loaded_vault_lsp = true
+
+if vim.fn.has('nvim-0.11') == 0 then
+  vim.notify('vault-lsp: the plugin needs Neovim 0.11 or later; upgrade Neovim', vim.log.levels.ERROR)
+  return
+end
+
+vim.api.nvim_create_user_command('Vault', function(call)
+  require('vault_lsp.command').run(call.args, call.bang)
+end, {
+  desc = 'Move, create, check and undo in an Obsidian vault',
+  nargs = '*',
+  bang = true,
+  complete = function(word, line, column)
+    return require('vault_lsp.command').complete(word, line:sub(1, column))
+  end,
+})
+
+vim.api.nvim_create_autocmd('FileType', {
+  desc = 'Say when the binary is missing, which Neovim only logs',
+  group = vim.api.nvim_create_augroup('vault_lsp', {}),
+  pattern = 'markdown',
+  callback = function(event)
+    local setup = require('vault_lsp.setup')
+    local problem = vim.bo[event.buf].buftype == '' and setup.missing_binary()
+    if problem and setup.find_root(event.buf) then
+      vim.schedule(function()
+        vim.notify_once('vault-lsp: ' .. problem, vim.log.levels.WARN)
+      end)
+    end
+  end,
+})
+
+for group, link in pairs({
+  ['@lsp.type.class.markdown'] = '@markup.link',
+  ['@lsp.type.enumMember.markdown'] = '@tag',
+  ['@lsp.type.variable.markdown'] = '@label',
+  ['@lsp.typemod.class.unresolved.markdown'] = 'Comment',
+}) do
+  vim.api.nvim_set_hl(0, group, { link = link, default = true })
+end
