@@ -19,9 +19,11 @@ end, {
   end,
 })
 
+local events = vim.api.nvim_create_augroup('vault_lsp', {})
+
 vim.api.nvim_create_autocmd('FileType', {
   desc = 'Say when the binary is missing, which Neovim only logs',
-  group = vim.api.nvim_create_augroup('vault_lsp', {}),
+  group = events,
   pattern = 'markdown',
   callback = function(event)
     local setup = require('vault_lsp.setup')
@@ -33,6 +35,21 @@ vim.api.nvim_create_autocmd('FileType', {
     end
   end,
 })
+
+if vim.fn.has('nvim-0.12') == 0 then
+  vim.api.nvim_create_autocmd('LspAttach', {
+    desc = 'Let CTRL-X CTRL-O finish an item, as by adding a block id',
+    group = events,
+    callback = function(event)
+      -- Later, since only the first call sets the options, and the user may make one.
+      vim.schedule(function()
+        if vim.lsp.get_clients({ name = 'vault_lsp', id = event.data.client_id, bufnr = event.buf })[1] then
+          vim.lsp.completion.enable(true, event.data.client_id, event.buf)
+        end
+      end)
+    end,
+  })
+end
 
 for group, link in pairs({
   ['@lsp.type.class.markdown'] = '@markup.link',

@@ -66,7 +66,10 @@ function M.check(vault)
         column = vim.str_byteindex(lines[file][finding.line] or '', 'utf-32', column - 1, false) + 1
       end
       local text = ('%s [%s]'):format(finding.message, finding.code)
-      table.insert(items, { filename = file, lnum = finding.line, col = column, text = text, type = TYPES[finding.severity] })
+      table.insert(
+        items,
+        { filename = file, lnum = finding.line, col = column, text = text, type = TYPES[finding.severity] }
+      )
     end
     show('Vault check', items)
     message.info('%s in %s', message.count(#items, 'finding'), message.count(result.files, 'file'))

@@ -32,7 +32,13 @@ local function describe(change)
   local function target(path)
     return type(path) == 'string' and path or 'nothing'
   end
-  return ('%s:%d: %s (%s -> %s)'):format(change.source, change.line, change.link, target(change.before), target(change.after))
+  return ('%s:%d: %s (%s -> %s)'):format(
+    change.source,
+    change.line,
+    change.link,
+    target(change.before),
+    target(change.after)
+  )
 end
 
 ---@param title string
@@ -40,7 +46,8 @@ end
 ---@param unsaved string[]
 ---@return string[]
 local function summary(title, review, unsaved)
-  local lines = { ('%s (%s)'):format(title, message.count(#review.files, 'file')), 'Press a to apply, q to cancel.', '' }
+  local lines =
+    { ('%s (%s)'):format(title, message.count(#review.files, 'file')), 'Press a to apply, q to cancel.', '' }
   local function add(line)
     table.insert(lines, line)
   end

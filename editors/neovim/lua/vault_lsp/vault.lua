@@ -33,7 +33,8 @@ local function find_client()
   if setup.missing_binary() then
     return nil, setup.missing_binary()
   end
-  local id = vim.lsp.start(vim.tbl_extend('force', vim.deepcopy(setup.config()), { root_dir = root }), { attach = false })
+  local id =
+    vim.lsp.start(vim.tbl_extend('force', vim.deepcopy(setup.config()), { root_dir = root }), { attach = false })
   local client = id and vim.lsp.get_client_by_id(id)
   vim.wait(START_TIMEOUT_MS, function()
     return not client or client.initialized or client:is_stopped()
@@ -69,7 +70,8 @@ function Vault.of(client)
     if not root then
       return nil, why
     end
-    known[client.id] = setmetatable({ client = client, root = vim.fs.normalize(vim.fn.resolve(root), { expand_env = false }) }, Vault)
+    known[client.id] =
+      setmetatable({ client = client, root = vim.fs.normalize(vim.fn.resolve(root), { expand_env = false }) }, Vault)
   end
   return known[client.id]
 end

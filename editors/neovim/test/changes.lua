@@ -1,0 +1,181 @@
+local T = {}
+
+local BUFFERS = "vim.fn.sort(vim.tbl_map(function(b) return vim.fn.fnamemodify(b.name, ':.') end, vim.fn.getbufinfo()))"
+
+local function review(e, command, ...)
+  e:keys(command .. '<CR>')
+  e:await('vim.bo.filetype', 'diff')
+  for _, part in ipairs({ ... }) do
+    e:await_text(part)
+  end
+end
+
+local function apply(e, command, ...)
+  review(e, command, ...)
+  e:keys('a')
+  e:await_message(':Vault undo takes it back')
+end
+
+local function save_bundle(e, changes)
+  local bundle = e:get(([[vim.lsp.get_clients()[1]:request_sync('workspace/executeCommand', {
+    command = 'vault.transaction.build', arguments = { { changes = %s } },
+  }, 15000).result.bundle]]):format(vim.inspect(changes)))
+  vim.fn.writefile({ vim.json.encode(bundle) }, e.home .. '/my bundle.json')
+  return ':Vault apply ../my bundle.json'
+end
+
+T['open buffers follow a move and its undo'] = function(e)
+  local home, kiln = e:read('Home.md'), e:read('Pottery/Kiln.md')
+  e:start('Home.md')
+  e:keys(':edit Pottery/Kiln.md<CR>12G')
+  e:await_attached()
+  apply(e, ':Vault move Studio/Four à gaz', 'Every link keeps its meaning', '+- [[Four à gaz]], and how')
+  e:await_file('Studio/Four à gaz.md')
+  e:await(BUFFERS, { 'Home.md', 'Studio/Four à gaz.md' })
+  e:await('{ vim.fn.line("."), vim.bo.modified }', { 12, false })
+  e:await_part('vim.fn.getbufoneline(1, 7)', '[[Four à gaz]]')
+  assert(e:read('Pottery/Kiln.md') == nil)
+
+  -- The server knows the buffer by its new name, and writing it needs no "!".
+  e:await_attached()
+  e:keys('Go[[Nowhere]]<Esc>')
+  e:await_diagnostics({ 'broken-link' })
+  e:keys('dd:write<CR>')
+  e:await('vim.bo.modified', false)
+
+  apply(e, ':Vault undo', '-- [[Four à gaz]]')
+  e:await(BUFFERS, { 'Home.md', 'Pottery/Kiln.md' })
+  e:await_part('vim.fn.getbufoneline(1, 7)', '[[Kiln]]')
+  assert(e:read('Home.md') == home and e:read('Pottery/Kiln.md') == kiln)
+
+  -- The buffer that was rewritten while hidden is still served.
+  e:keys(':buffer 1<CR>')
+  e:await_attached()
+  e:await_diagnostics({ 'ambiguous-link', 'broken-heading', 'broken-link', 'inexact-link' })
+  e:await('messages', {})
+end
+
+T['a cancelled move writes nothing'] = function(e)
+  e:start('Pottery/Glazes.md')
+  e:answer('Garden')
+  review(e, ':Vault move', 'Move Pottery/Glazes.md to Garden/Glazes.md')
+  e:keys('q')
+  e:await(BUFFERS, { 'Pottery/Glazes.md' })
+  e:keys(':Vault history<CR>')
+  e:await_message('no operations yet')
+  assert(e:read('Garden/Glazes.md') == nil)
+end
+
+T['unsaved text stops a plan, before or after the review'] = function(e)
+  e:start('Pottery/Kiln.md')
+  e:keys('Onew<Esc>:Vault move Oven<CR>')
+  e:await_message('Pottery/Kiln.md has unsaved changes')
+  -- The server is not attached to a canvas.
+  review(e, 'u:Vault move Oven', 'Studio.canvas')
+  e:keys(':split Studio.canvas<CR>A <Esc>:close<CR>')
+  e:keys(':call win_gotoid(bufwinid("vault-lsp://review"))<CR>a')
+  e:await_message('Studio.canvas has unsaved changes')
+  assert(e:read('Oven.md') == nil)
+end
+
+T['a file that changes during the review stops the apply'] = function(e)
+  e:start('Pottery/Kiln.md')
+  review(e, ':Vault move Oven')
+  e:write('Home.md', 'changed')
+  e:keys('a')
+  e:await_message('EXPECTED_HASH_MISMATCH')
+  e:await_file('Pottery/Kiln.md')
+  assert(e:read('Home.md') == 'changed')
+end
+
+T['a move that would settle an ambiguous link needs a bang'] = function(e)
+  e:start('Garden/Plan.md')
+  e:keys(':Vault move Garden/Layout<CR>')
+  e:await_message('ambiguous')
+  apply(e, ':Vault! move Garden/Layout', 'Links that would be fixed')
+  e:await_file('Garden/Layout.md')
+end
+
+T['a bundle file shows its link impact, and history undoes it'] = function(e)
+  e:start('Pottery/Clay bodies.md')
+  e:keys(':edit Home.md<CR>')
+  local command = save_bundle(e, { { op = 'delete', path = 'Pottery/Clay bodies.md' } })
+  apply(e, command, 'Links that would break', 'Home.md:8: [[Clay bodies]] (Pottery/Clay bodies.md -> nothing)')
+  e:await(BUFFERS, { 'Home.md' })
+  e:answer('Clay bodies.md')
+  apply(e, ':Vault history', 'Links that would be fixed')
+  assert(e:read('Pottery/Clay bodies.md'))
+end
+
+T['a buffer follows its file onto the name of a deleted one'] = function(e)
+  e:write('a.md', 'first')
+  e:write('b.md', 'second')
+  e:start('a.md')
+  e:keys(':edit b.md<CR>')
+  apply(e, save_bundle(e, { { op = 'delete', path = 'a.md' }, { op = 'move', from = 'b.md', to = 'a.md' } }))
+  e:await(BUFFERS, { 'a.md' })
+  e:await('vim.fn.getline(1, "$")', { 'second' })
+end
+
+T['checkpoint commits the newest operation'] = function(e)
+  e:shell('sh', '-c', 'git init -q && git add . && git commit -qm start')
+  e:start('Garden/Tea plants.md')
+  apply(e, ':Vault move /')
+  e:await_file('Tea plants.md')
+  e:keys(':Vault checkpoint<CR>')
+  e:await_message('committed')
+  assert(e:shell('git', 'show', '--format=', '--name-status'):find('Garden/Tea plants.md\tTea plants.md', 1, true))
+end
+
+T['recover rolls back what a crash left'] = function(e)
+  e:start('Home.md')
+  e:keys(':Vault recover<CR>')
+  e:await_message('nothing needs recovery')
+  e:get("rawset(vim.lsp.handlers, 'window/showMessageRequest', function() return vim.NIL end) and true")
+  e:write('wiki/half.md', 'half')
+  e:write('.vault-meta/transactions/crashed/backups/.keep', '')
+  local write = {
+    path = 'wiki/half.md',
+    mode = 'create',
+    original_sha256 = vim.NIL,
+    original_mode = vim.NIL,
+    new_mode = 420,
+    backup = '0000.original',
+    new_sha256 = vim.fn.sha256('half'),
+  }
+  e:write(
+    '.vault-meta/transactions/crashed/journal.json',
+    vim.json.encode({
+      schema = 'claude-obsidian.transaction-journal.v1',
+      operation_id = 'crashed',
+      operation_type = 'generic',
+      state = 'applying',
+      writes = { write },
+    })
+  )
+  e:keys(':checkhealth vault_lsp<CR>')
+  e:await_text('the operation crashed was interrupted')
+  e:keys(':Vault recover<CR>')
+  e:await_message('recovered crashed')
+  assert(e:read('wiki/half.md') == nil)
+end
+
+T['a vault that a workspace file names has its own root'] = function(e)
+  e:shell('rm', '-r', '.obsidian')
+  e:write('../.claude-obsidian.json', '{"schema": "claude-obsidian.workspace.v1", "vault": "Mes notes é"}')
+  e:start('Pottery/Glazes.md')
+  apply(e, ':Vault move Garden/')
+  e:await_file('Garden/Glazes.md')
+end
+
+T['the built-in rename moves a note too'] = function(e)
+  e:start('Home.md')
+  e:answer('Émaux')
+  e:keys('/Glazes<CR>grn')
+  e:await_text('[[Émaux]] and')
+  e:keys(':wall<CR>')
+  e:await('vim.bo.modified', false)
+  assert(e:read('Pottery/Émaux.md') and e:read('Pottery/Kiln.md'):find('[[Émaux|glazed]]', 1, true))
+end
+
+return T
