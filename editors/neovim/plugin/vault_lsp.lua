@@ -37,18 +37,7 @@ vim.api.nvim_create_autocmd('FileType', {
 })
 
 if vim.fn.has('nvim-0.12') == 0 then
-  vim.api.nvim_create_autocmd('LspAttach', {
-    desc = 'Let CTRL-X CTRL-O finish an item, as by adding a block id',
-    group = events,
-    callback = function(event)
-      -- Later, since only the first call sets the options, and the user may make one.
-      vim.schedule(function()
-        if vim.lsp.get_clients({ name = 'vault_lsp', id = event.data.client_id, bufnr = event.buf })[1] then
-          vim.lsp.completion.enable(true, event.data.client_id, event.buf)
-        end
-      end)
-    end,
-  })
+  require('vault_lsp.old_completion').install(events)
 end
 
 for group, link in pairs({

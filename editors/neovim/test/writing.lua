@@ -60,6 +60,16 @@ T['built-in completion never doubles a bracket'] = function(e)
   end
 end
 
+T['completing a block gives it an id in its own note'] = function(e)
+  e:write('a.md', '')
+  e:start('a.md')
+  e:keys(':set completeopt=menuone,noinsert<CR>i[[Kiln#^electric<C-x><C-o>')
+  e:await('vim.fn.pumvisible()', 1)
+  e:keys('<C-y>')
+  e:await_part("vim.fn.getbufoneline('Pottery/Kiln.md', 7)", '60 litres. ^')
+  e:await_text('[[Kiln#' .. e:get("vim.fn.getbufoneline('Pottery/Kiln.md', 7)"):match('%^%w+') .. ']]')
+end
+
 T['links are coloured by whether they resolve'] = function(e)
   e:write('a.md', '[[Kiln]] [[Later]]')
   e:start('a.md')
