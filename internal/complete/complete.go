@@ -75,7 +75,7 @@ func (c *cursor) after() string { return c.note.Text[c.Offset:c.line.End] }
 // At returns the choices at the cursor, if there are any.
 func At(r Request) List {
 	note := r.Note(r.Path)
-	if note == nil || !vaultpath.IsNote(r.Path) {
+	if note == nil || !vaultpath.IsNote(r.Path) || r.Offset < note.Frontmatter.Start {
 		return List{}
 	}
 	c := &cursor{r, note, markdown.LineAt(note.Text, r.Offset)}

@@ -138,7 +138,7 @@ func (s scalar) spell(text, written string) string {
 
 func (c *cursor) values(key string, start int, inList bool) List {
 	s, ok := c.scalarAt(start)
-	if key = strings.Trim(key, `"' `); !ok || key == "" || inList && s.inFlow {
+	if key = strings.Trim(key, `"' `); !ok || key == "" || strings.Contains(s.typed, "[") || inList && s.inFlow {
 		return List{}
 	}
 	var items []Item
