@@ -29,7 +29,7 @@ var propertyTable = &index.Table[propertyPart]{Build: func(s *index.Snapshot, pa
 			addValues(values[property.Key], property, file, i)
 		}
 	}
-	p := propertyPart{paths, keys.build(commonestFirst), make(map[string]*list, len(values))}
+	p := propertyPart{sharedPaths(s), keys.build(commonestFirst), make(map[string]*list, len(values))}
 	for key, b := range values {
 		p.values[key] = b.build(commonestFirst)
 	}

@@ -70,8 +70,18 @@ func newTable(worthParsing func(text string) bool, namesOf func(string, *markdow
 				namesOf(path, notes[file], add)
 			}
 		}
-		return part{paths, b.build(shortestFirst)}
+		return part{sharedPaths(s), b.build(shortestFirst)}
 	}}
+}
+
+var pathTable = &index.Table[[]string]{Build: func(_ *index.Snapshot, paths []string) []string { return paths }}
+
+// sharedPaths returns the paths of the part that is being built for s, in the one copy that all our tables keep.
+func sharedPaths(s *index.Snapshot) []string {
+	for paths := range pathTable.Parts(s) {
+		return paths
+	}
+	return nil
 }
 
 func parseAll(s *index.Snapshot, paths []string, worthParsing func(text string) bool) []*markdown.Note {

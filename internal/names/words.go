@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"iter"
 	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"vault-lsp/index"
+	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/vaultpath"
 )
@@ -35,23 +38,43 @@ func (w *WordQuery) inFolded(text []byte) bool {
 	return !slices.ContainsFunc(w.words, func(word []byte) bool { return !bytes.Contains(text, word) })
 }
 
-// Notes yields notes that hold all the words, less the skipped ones. It gives up
-// after a fixed amount of reading, and counts on the caller to parse each note.
+func (w *WordQuery) inOneParagraph(text string) bool {
+	if len(w.words) == 0 {
+		return true
+	}
+	folded := w.fold(text)
+	if !w.inFolded(folded) {
+		return false
+	}
+	for paragraph := range bytes.SplitSeq(folded, []byte(strings.Repeat(markdown.LineEnd(text), 2))) {
+		if w.inFolded(paragraph) {
+			return true
+		}
+	}
+	return false
+}
+
+// Notes yields notes that hold all the words with no empty line between, less
+// the skipped ones. It gives up after a fixed amount of work, which includes
+// the caller's parsing of each note.
 func (w *WordQuery) Notes(s *index.Snapshot, skipped func(path string) bool) iter.Seq[string] {
-	const budget, costOfParsing = 1500 << 10, 8
+	const budget, costOfParsing = 1 << 20, 8
 	return func(yield func(string) bool) {
-		spent := 0
+		spent, first := 0, true
 		for path := range w.candidates(s) {
 			if !vaultpath.IsNote(path) || skipped(path) || s.Problem(path) != nil {
 				continue
 			}
 			text := s.Text(path)
-			if spent += len(text); w.In(text) {
-				if spent += costOfParsing * len(text); !yield(path) {
+			if !first && spent+costOfParsing*len(text) > budget {
+				continue
+			}
+			if spent += len(text); w.inOneParagraph(text) {
+				if spent, first = spent+costOfParsing*len(text), false; !yield(path) {
 					return
 				}
 			}
-			if spent > budget {
+			if spent > budget-budget/8 {
 				return
 			}
 		}
@@ -83,17 +106,25 @@ type folder struct {
 	known  map[rune]string
 }
 
+var lowerASCII = func() (table [utf8.RuneSelf]byte) {
+	for c := range table {
+		table[c] = byte(unicode.ToLower(rune(c)))
+	}
+	return table
+}()
+
 // fold returns bytes that are valid until the next call.
 func (f *folder) fold(text string) []byte {
 	out := f.buffer[:0]
-	for _, r := range text {
-		switch {
-		case r >= utf8.RuneSelf:
-			out = append(out, f.foldRune(r)...)
-		case 'A' <= r && r <= 'Z':
-			out = append(out, byte(r)+'a'-'A')
-		default:
-			out = append(out, byte(r))
+	for text != "" {
+		out = slices.Grow(out, len(text))
+		room, n := out[len(out):][:len(text)], 0
+		for ; n < len(text) && text[n] < utf8.RuneSelf; n++ {
+			room[n] = lowerASCII[text[n]]
+		}
+		if out, text = out[:len(out)+n], text[n:]; text != "" {
+			r, size := utf8.DecodeRuneInString(text)
+			out, text = append(out, f.foldRune(r)...), text[size:]
 		}
 	}
 	f.buffer = out
@@ -148,7 +179,7 @@ func (p sievePart) sieve(i int) sieve { return p.bits[p.bounds[i]:p.bounds[i+1]]
 // sieveTable takes an eighth of the vault's size, so it is built only once it is needed.
 var sieveTable = &index.Table[sievePart]{Build: func(s *index.Snapshot, paths []string) sievePart {
 	const batch = 512
-	p := sievePart{paths: paths, bounds: make([]int, len(paths)+1)}
+	p := sievePart{paths: sharedPaths(s), bounds: make([]int, len(paths)+1)}
 	parallel.OnCores(len(paths), func(i int) { p.bounds[i+1] = (len(s.Text(paths[i])) + 63) / 64 })
 	for i := range paths {
 		p.bounds[i+1] += p.bounds[i]

@@ -79,9 +79,7 @@ func (s Source) title(verdict resolve.Verdict) string {
 }
 
 func (s Source) backlinks(path string) string {
-	references := s.Backlinks(path)
-	links := len(references)
-	sources := len(slices.CompactFunc(references, func(a, b index.Reference) bool { return a.Source == b.Source }))
+	links, sources := s.CountBacklinks(path)
 	if links == sources {
 		return counted(links, "backlink")
 	}
