@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -16,7 +17,9 @@ func init() { registered = append(registered, completion) }
 func completion() feature {
 	return feature{
 		declare: func(_ *session, server *protocol.ServerCapabilities) {
-			server.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{"[", "#", "^", "(", "!", "/", "|"}}
+			// The last three bring back the menu, which Neovim closes at the end of each word of a name.
+			triggers := []string{"[", "#", "^", "(", "!", "/", "|", " ", "-", "."}
+			server.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: triggers}
 		},
 		calls:    map[string]handler{protocol.MethodTextDocumentCompletion: call(answerCompletion)},
 		commands: map[string]handler{finishCompletionCommand: call(finishCompletion)},
@@ -40,7 +43,11 @@ var completionKinds = [...]protocol.CompletionItemKind{
 
 func answerCompletion(r *request, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
 	return atPosition(r, params.TextDocumentPositionParams, func(d *document, offset int) (*protocol.CompletionList, error) {
-		found := complete.At(complete.Request{View: d.View, Path: d.path, Offset: offset, Now: time.Now(), EditsOtherNotes: r.appliesEdits()})
+		found := complete.At(complete.Request{
+			View: d.View, Path: d.path, Offset: offset, Now: time.Now(), EditsOtherNotes: r.appliesEdits(),
+			// A menu after "key: " would take the Enter that starts a list.
+			OnlyLinks: *orZero(params.Context.TriggerCharacter) == " ",
+		})
 		// Even a short list is incomplete: the client must leave matching to us.
 		list := &protocol.CompletionList{IsIncomplete: len(found.Items) > 0, Items: make([]protocol.CompletionItem, len(found.Items))}
 		for i, item := range found.Items {
@@ -51,13 +58,22 @@ func answerCompletion(r *request, params *protocol.CompletionParams) (*protocol.
 	})
 }
 
+// filterText is what clients filter and rank again by. With what is typed in
+// front, every item passes and scores the same. The rest of the label keeps an
+// item in the list while the user types on, until the next answer is in.
+func filterText(typed, label string) string {
+	query := strings.TrimLeft(typed, "[#^")
+	if len(query) <= len(label) && strings.EqualFold(label[:len(query)], query) {
+		return typed + label[len(query):]
+	}
+	return typed + label
+}
+
 func (r *request) completionItem(d *document, typed markdown.Span, item complete.Item) protocol.CompletionItem {
 	out := protocol.CompletionItem{
 		Label: item.Label, Kind: completionKinds[item.Kind],
-		TextEdit: &protocol.TextEdit{Range: d.rangeOf(d.path, markdown.Span{Start: typed.Start, End: item.End}), NewText: item.Text},
-		// Clients filter and rank again by this. With what is typed in front, every
-		// item passes and scores the same; the label keeps it through the next key.
-		FilterText: protocol.NewOptional(typed.In(d.note.Text) + item.Label),
+		TextEdit:   &protocol.TextEdit{Range: d.rangeOf(d.path, markdown.Span{Start: typed.Start, End: item.End}), NewText: item.Text},
+		FilterText: protocol.NewOptional(filterText(typed.In(d.note.Text), item.Label)),
 	}
 	if item.Detail != "" {
 		out.Detail.Set(item.Detail)

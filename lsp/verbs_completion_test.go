@@ -25,6 +25,8 @@ type typist struct {
 	t      *testing.T
 	path   string
 	cursor int
+	// trigger is the character that brought up the list, if the user did not ask for it.
+	trigger string
 }
 
 // typeNote makes text, with a ‸ for the cursor, the whole of an open note.
@@ -34,7 +36,7 @@ func typeNote(t *testing.T, e *lsptest.Editor, path, text string) typist {
 	}
 	before, after, _ := strings.Cut(text, "‸")
 	e.Edit(path, 0, len(e.Text(path)), before+after)
-	return typist{e, t, path, len(before)}
+	return typist{Editor: e, t: t, path: path, cursor: len(before)}
 }
 
 func (y typist) span(item completionItem) (start, end int) {
@@ -46,7 +48,11 @@ func (y typist) offers() []completionItem {
 		IsIncomplete bool
 		Items        []completionItem
 	}
-	if err := y.Call("textDocument/completion", y.At(y.path, y.cursor), &list); err != nil {
+	params := y.At(y.path, y.cursor)
+	if y.trigger != "" {
+		params["context"] = object{"triggerKind": 2, "triggerCharacter": y.trigger}
+	}
+	if err := y.Call("textDocument/completion", params, &list); err != nil {
 		y.t.Fatalf("in %q: %v", y.Text(y.path), err)
 	}
 	for i, item := range list.Items {
@@ -121,9 +127,10 @@ func acceptVerb(onlyBeforeCursor bool) verb {
 }
 
 func init() {
-	// complete PATH TEXT: with TEXT as the whole note, each item and the line that it would give.
+	// complete PATH TEXT [TRIGGER]: with TEXT as the whole note, each item and the line that it would give.
 	verbs["complete"] = func(s *script, args []string) (lines []string, _ error) {
 		y := s.typist(args)
+		y.trigger = strings.Join(args[2:], "")
 		for _, item := range y.offers() {
 			text := s.Text(y.path)
 			start, end := y.span(item)

@@ -59,6 +59,8 @@ type Request struct {
 	Now    time.Time
 	// EditsOtherNotes allows items that add an id to a block of another note.
 	EditsOtherNotes bool
+	// OnlyLinks leaves out all other kinds of completion.
+	OnlyLinks bool
 }
 
 // cursor is a Request with its note.
@@ -82,6 +84,9 @@ func At(r Request) List {
 	sources := []func() List{c.links, c.footnotes, c.callouts, c.inlineTags}
 	if r.Offset < note.Frontmatter.End {
 		sources = []func() List{c.links, c.properties}
+	}
+	if r.OnlyLinks {
+		sources = sources[:1]
 	}
 	for _, source := range sources {
 		if list := source(); len(list.Items) > 0 {

@@ -150,8 +150,8 @@ func (c *cursor) values(key string, start int, inList bool) List {
 	}
 	for _, use := range names.PropertyValues(c.Snapshot, key, names.NewQuery(s.typed), c.Path, Limit) {
 		value := use.Property.Values[use.Value]
-		if text, ok := c.carried(value.Text, use.Path); ok && strings.TrimSpace(text) != "" {
-			items = append(items, Item{Kind: Value, Label: text, Text: s.spell(text, value.Span.In(c.Text(use.Path)))})
+		if text, detail, ok := c.carried(value.Text, use.Path); ok && strings.TrimSpace(text) != "" {
+			items = append(items, Item{Kind: Value, Label: text, Detail: detail, Text: s.spell(text, value.Span.In(c.Text(use.Path)))})
 		}
 	}
 	for i := range items {
@@ -175,25 +175,29 @@ func (c *cursor) withoutHeld(key string, s scalar, items []Item) []Item {
 	return slices.DeleteFunc(items, func(item Item) bool { return slices.Contains(held, item.Label) })
 }
 
-// carried returns a value of the note at from, for this note. A link is offered
-// only if it resolves, and is spelled so that it means the same here.
-func (c *cursor) carried(text, from string) (string, bool) {
+// carried returns a value of the note at from, with any link in it spelled so
+// that it means the same here.
+func (c *cursor) carried(text, from string) (_, detail string, ok bool) {
 	links := markdown.Parse(text).Links
-	if len(links) == 0 {
-		return text, !strings.Contains(text, "{{") && !strings.Contains(text, "<%")
+	if placeholder := strings.Contains(text, "{{") || strings.Contains(text, "<%"); placeholder || len(links) == 0 {
+		return text, "", !placeholder
 	}
-	link := &links[0]
-	there := c.Under(resolve.Obsidian).Resolve(from, link)
+	link, loose := &links[0], c.Under(resolve.Obsidian)
+	there := loose.Resolve(from, link)
+	// Many vaults use links to notes that they never write as a property's vocabulary.
+	if len(links) == 1 && there.Status == resolve.NotFound && loose.Find(c.Path, link).Status == resolve.NotFound {
+		return text, "no such note yet", true
+	}
 	if there.Status != resolve.Resolved || len(links) > 1 || link.Path == "" {
-		return "", false
+		return "", "", false
 	}
 	if spelling.Means(c.Files(), index.Destination(link), c.Path, there.Path) {
-		return text, c.Resolve(c.Path, link).Status == resolve.Resolved
+		return text, there.Path, c.Resolve(c.Path, link).Status == resolve.Resolved
 	}
 	style := spelling.Like(link)
 	style.Format = spelling.Format(c.Obsidian().LinkFormat)
 	path, found := spelling.Path(c.Files(), c.Path, there.Path, style)
 	spelled, ok := link.SpellPath(path)
 	link.Path = path
-	return text[:link.PathSpan.Start] + spelled + text[link.PathSpan.End:], found && ok && c.Resolve(c.Path, link).Status == resolve.Resolved
+	return text[:link.PathSpan.Start] + spelled + text[link.PathSpan.End:], there.Path, found && ok && c.Resolve(c.Path, link).Status == resolve.Resolved
 }

@@ -36,15 +36,25 @@ func DraftAt(note *Note, offset int) (Draft, bool) {
 	before := text[line.Start:offset]
 	wikilink, destination := strings.LastIndex(before, "[["), strings.LastIndex(before, "](")
 	if destination > wikilink {
-		if d, ok := destinationDraft(text[:line.End], line.Start+destination+len("]("), offset); ok && d.place(note, "x") {
-			return d, true
+		if d, ok := destinationDraft(text[:line.End], line.Start+destination+len("]("), offset); ok {
+			if ok, _ = d.place(note, "x"); ok {
+				return d, true
+			}
 		}
 	}
 	if wikilink < 0 || strings.Contains(before[wikilink:], "]]") || strings.HasSuffix(before, "]") && byteAt(text, offset) == ']' {
 		return Draft{}, false
 	}
 	d := wikilinkDraft(text[:line.End], line.Start+wikilink, offset)
-	ok := d.place(note, "[[x]]")
+	// In the frontmatter, the bracket after the cursor may close a list instead.
+	unclosed := d
+	unclosed.Span.End = offset
+	ok, valid := d.place(note, "[[x]]")
+	if !valid && d.Span.End == offset+len("]") {
+		if _, valid = unclosed.place(note, "[[x]]"); valid {
+			return unclosed, true
+		}
+	}
 	return d, ok
 }
 
@@ -91,7 +101,7 @@ func destinationDraft(text string, start, offset int) (Draft, bool) {
 
 // place finds out how the draft stands in the note, with standIn for its Span.
 // In the frontmatter it looks for the quotes that make the YAML valid.
-func (d *Draft) place(note *Note, standIn string) (found bool) {
+func (d *Draft) place(note *Note, standIn string) (found, valid bool) {
 	text, quotes := note.Text, [][2]string{{"", ""}}
 	if d.Span.Start < note.Frontmatter.End {
 		text, quotes = text[:note.Frontmatter.End], append(quotes, [2]string{"", `"`}, [2]string{"", "'"}, [2]string{`"`, `"`})
@@ -99,18 +109,18 @@ func (d *Draft) place(note *Note, standIn string) (found bool) {
 	closer := d.After
 	for _, quote := range quotes {
 		closed := Parse(text[:d.Span.Start] + quote[0] + standIn + closer + quote[1] + text[d.Span.End:])
-		valid := closed.Properties != nil
+		sound := closed.Properties != nil || d.Span.Start >= note.Frontmatter.End
 		for _, link := range closed.Links {
-			if link.PathSpan.Start == d.TargetStart+len(quote[0]) && link.Syntax == d.Form.Syntax && (valid || !found) {
-				d.Form, d.Before, d.After, found = link, quote[0], closer+quote[1], true
+			if link.PathSpan.Start == d.TargetStart+len(quote[0]) && link.Syntax == d.Form.Syntax && (sound || !found) {
+				d.Form, d.Before, d.After, found, valid = link, quote[0], closer+quote[1], true, sound
 			}
 		}
-		if found && valid {
+		if valid {
 			break
 		}
 	}
 	d.Typed, d.Subpath, d.Display = d.decode(d.Typed), strings.TrimSpace(d.decode(d.Subpath)), d.decode(d.Display)
-	return found
+	return found, valid
 }
 
 func (d *Draft) decode(written string) string {
