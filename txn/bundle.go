@@ -43,31 +43,60 @@ func LoadBundle(path string, within ...string) (*Bundle, error) {
 		return nil, fault.From(err)
 	}
 	files := outsideFiles{folder: filepath.Dir(absolute), within: within}
-	file, err := files.open(absolute)
-	if err != nil {
-		return nil, invalidBundle(err)
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, invalidBundle(err)
-	}
-	return decodeBundle(file, info.Size, files)
+	return decodeBundle(files, func() (io.ReadCloser, int64, error) {
+		file, err := files.open(absolute)
+		if err != nil {
+			return nil, 0, err
+		}
+		info, err := file.Stat()
+		if err != nil {
+			return nil, 0, errors.Join(err, file.Close())
+		}
+		return file, info.Size, nil
+	})
 }
 
 // ParseBundle is LoadBundle for a bundle in memory, whose relative content
 // files start at folder.
 func ParseBundle(data []byte, folder string, within ...string) (*Bundle, error) {
-	return decodeBundle(bytes.NewReader(data), int64(len(data)), outsideFiles{folder: folder, within: within})
+	return decodeBundle(outsideFiles{folder: folder, within: within}, func() (io.ReadCloser, int64, error) {
+		return io.NopCloser(bytes.NewReader(data)), int64(len(data)), nil
+	})
 }
 
-var errBundleTooLarge = errors.New("it is over 136 MiB; split it, or use content_file")
+var errBundleTooLarge = errors.New("it is over 136 MiB, as it is or once indented; split it, or use content_file")
 
-func decodeBundle(source io.Reader, size int64, files outsideFiles) (*Bundle, error) {
-	if size > maxBundleBytes {
-		return nil, invalidBundle(errBundleTooLarge)
+// bundleSource opens the text of a bundle, and gives its size.
+type bundleSource func() (io.ReadCloser, int64, error)
+
+func (open bundleSource) read(use func(text io.Reader) error) error {
+	text, size, err := open()
+	if err != nil {
+		return err
 	}
-	value, err := canonjson.Decode(io.LimitReader(source, size))
+	defer func() { _ = text.Close() }()
+	if size > maxBundleBytes {
+		return errBundleTooLarge
+	}
+	return use(io.LimitReader(text, size))
+}
+
+// decodeBundle reads the text twice, because millions of tiny values would
+// take gigabytes before their number could be refused.
+func decodeBundle(files outsideFiles, source bundleSource) (*Bundle, error) {
+	err := source.read(func(text io.Reader) error {
+		if canonjson.PrettyExceeds(text, maxBundleBytes) {
+			return errBundleTooLarge
+		}
+		return nil
+	})
+	var value any
+	if err == nil {
+		err = source.read(func(text io.Reader) (err error) {
+			value, err = canonjson.Decode(text)
+			return err
+		})
+	}
 	if err != nil {
 		return nil, invalidBundle(err)
 	}

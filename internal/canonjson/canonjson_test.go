@@ -40,7 +40,7 @@ func TestRecordedVectors(t *testing.T) {
 func nested(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 
 var refused = map[string]string{
-	"": "empty", " \n": "empty", "\ufeff{}": "byte order mark", "{} {}": "more text", "1 ]": "more text",
+	"": "empty", " \n": "empty", "\ufeff{}": "byte order mark", "\xff\xfe{\x00}\x00": "byte order mark", "{} {}": "more text", "1 ]": "more text",
 	`{"a":1,"\u0061":2}`: "repeated", `[{"b":{"a":1,"a":1}}]`: "repeated",
 	"NaN": "invalid character", "[-Infinity]": "invalid character", "1e400": "range", "01": "more text",
 	"\"\xff\"": "UTF-8", "\"\xed\xa0\x80\"": "UTF-8", "\"\n\"": "invalid character", `"\x"`: "escape",
@@ -57,6 +57,23 @@ func TestRefusals(t *testing.T) {
 			if syntax, ok := errors.AsType[*SyntaxError](err); !ok || !strings.Contains(syntax.Reason, reason) {
 				t.Errorf("%.30q: got %v, want a syntax error about %q", input, err, reason)
 			}
+		}
+	}
+}
+
+func TestErrorsNameTheField(t *testing.T) {
+	for _, value := range []string{`"\x"`, "1e400", "\"\xff\""} {
+		if _, err := Parse([]byte(`{"writes":[{},{"content":` + value + `}]}`)); err == nil || !strings.Contains(err.Error(), "/writes/1/content") {
+			t.Errorf("%s: got %v", value, err)
+		}
+	}
+}
+
+func TestPrettyExceedsStopsEarly(t *testing.T) {
+	for _, item := range []string{"0,", `{"":[]},`} {
+		input := strings.NewReader("[[" + strings.Repeat(item, 1<<20) + "0]]")
+		if !PrettyExceeds(input, 10_000) || input.Size()-int64(input.Len()) > 64<<10 {
+			t.Errorf("%s: %d bytes are unread", item, input.Len())
 		}
 	}
 }
@@ -151,6 +168,7 @@ func FuzzRoundTrip(f *testing.F) {
 		f.Add([]byte(input))
 	}
 	f.Add([]byte(`{"b":[1.50,-0,"\ud83d\ude00\/\u0000"],"a":{"":null}}`))
+	f.Add([]byte(`[[0,0],{"":0},[{"":{"":[0]}}]]`))
 	f.Fuzz(func(t *testing.T, input []byte) {
 		lenient, err := ParseLenient(input)
 		if (err == nil) != (Validate(input) == nil) || (err == nil && !stdjson.Valid(input)) {
@@ -159,6 +177,9 @@ func FuzzRoundTrip(f *testing.F) {
 		value, err := Parse(input)
 		if err != nil {
 			return
+		}
+		if PrettyExceeds(bytes.NewReader(input), int64(len(must(Pretty(value))))) {
+			t.Fatal("the pretty form exceeds its own size")
 		}
 		canonical := must(Canonical(value))
 		for _, same := range []any{lenient, must(Parse(canonical)), must(Parse(must(Pretty(value))))} {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -23,9 +24,16 @@ type SyntaxError struct {
 	// Offset is the number of bytes read when the fault was found.
 	Offset int64
 	Reason string
+	// Pointer leads to the value at fault or the one before it, as /writes/0/path does.
+	Pointer string
 }
 
-func (e *SyntaxError) Error() string { return fmt.Sprintf("%s, near byte %d", e.Reason, e.Offset) }
+func (e *SyntaxError) Error() string {
+	if e.Pointer == "" {
+		return fmt.Sprintf("%s, near byte %d", e.Reason, e.Offset)
+	}
+	return fmt.Sprintf("%s, near %.120q (byte %d)", e.Reason, e.Pointer, e.Offset)
+}
 
 // Decode reads one strict JSON document: UTF-8 without a byte order mark, no
 // repeated key, no lone surrogate, no number out of range, and nothing after
@@ -80,16 +88,20 @@ func (d decoder) document(r io.Reader) (any, error) {
 }
 
 func (d decoder) refuse(format string, args ...any) error {
-	return &SyntaxError{Offset: d.tokens.InputOffset(), Reason: fmt.Sprintf(format, args...)}
+	return &SyntaxError{Offset: d.tokens.InputOffset(), Reason: fmt.Sprintf(format, args...), Pointer: string(d.tokens.StackPointer())}
 }
 
+// byteOrderMarks are those of UTF-8 and of UTF-16, which Windows PowerShell writes.
+var byteOrderMarks = []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"}
+
 func (d decoder) explain(err error) error {
+	startsWith := func(mark string) bool { return bytes.HasPrefix(d.tokens.UnreadBuffer(), []byte(mark)) }
 	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
-	case isSyntax && syntax.ByteOffset == 0 && bytes.HasPrefix(d.tokens.UnreadBuffer(), []byte("\xef\xbb\xbf")):
+	case isSyntax && syntax.ByteOffset == 0 && slices.ContainsFunc(byteOrderMarks, startsWith):
 		return d.refuse("the text starts with a byte order mark; save it as UTF-8 without one")
 	case isSyntax:
-		return &SyntaxError{Offset: syntax.ByteOffset, Reason: syntax.Err.Error()}
+		return &SyntaxError{Offset: syntax.ByteOffset, Reason: syntax.Err.Error(), Pointer: string(syntax.JSONPointer)}
 	case errors.Is(err, io.EOF):
 		return d.refuse("the document is empty")
 	}

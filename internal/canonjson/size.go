@@ -1,0 +1,33 @@
+package canonjson
+
+import (
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// PrettyExceeds reports whether the line breaks and indents alone take the
+// pretty form of a document past limit bytes. It keeps no value, so it can
+// refuse a short text that would be huge in memory. Any other fault is left
+// for Decode to find.
+func PrettyExceeds(r io.Reader, limit int64) bool {
+	tokens := jsontext.NewDecoder(r, jsontext.AllowDuplicateNames(true))
+	for least := int64(0); least <= limit; {
+		depth := tokens.StackDepth()
+		parent, _ := tokens.StackIndex(depth)
+		token, err := tokens.ReadToken()
+		switch kind := token.Kind(); {
+		case err != nil || depth > MaxDepth:
+			return false
+		case kind == ']' || kind == '}':
+		case parent == '[':
+			least += 2*int64(depth) + 3
+		case parent == '{':
+			least += int64(depth) + 3 // a member is two tokens
+		}
+		if tokens.StackDepth() == 0 {
+			return least > limit
+		}
+	}
+	return true
+}
