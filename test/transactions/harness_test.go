@@ -75,6 +75,11 @@ func (s site) read(inVault string) string {
 	return string(data)
 }
 
+func (s site) exists(inVault string) bool {
+	_, err := os.Lstat(s.path(inVault))
+	return err == nil
+}
+
 func hash(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
 
 // bundle saves a bundle that expects the vault as it is, and returns its path.

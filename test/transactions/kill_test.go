@@ -1,0 +1,137 @@
+//go:build unix
+
+package transactions
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+var kills = flag.Int("kills", 24, "how many applies TestKilledApply kills")
+
+// largeApply is an approved operation that can be run again and again.
+type largeApply struct {
+	site
+	files    map[string]string
+	args     []string
+	journal  string
+	old, new snapshot
+	// whole is the vault after an undisturbed run, records included.
+	whole    snapshot
+	duration time.Duration
+}
+
+func newLargeApply(t *testing.T, operationType string) *largeApply {
+	a := &largeApply{files: map[string]string{}, journal: ".vault-meta/transactions/large/journal.json"}
+	var writes []object
+	for i := range 400 {
+		path, text := fmt.Sprintf("wiki/%d/%d.md", i%8, i), strings.Repeat(fmt.Sprintln("line of", i), 200)
+		switch {
+		case i%10 == 0:
+			writes = append(writes, put("create", fmt.Sprintf("wiki/new/%d/%d.md", i%8, i), text))
+			continue
+		case i%10 == 1 && operationType == "refactor":
+			writes = append(writes, object{"mode": "delete", "path": path})
+		case i%10 == 2 && operationType == "refactor":
+			writes = append(writes, move(path, fmt.Sprintf("moved/%d.md", i)))
+		default:
+			writes = append(writes, put("replace", path, text+"changed\n"))
+		}
+		a.files[path] = text
+	}
+	if operationType == "refactor" {
+		a.journal = ".vault-meta/vault-lsp/transactions/large/journal.json"
+	}
+	a.site = newSite(t, a.files)
+	bundle := a.bundle("large", operationType, writes)
+	// With no time to wait, a lock that is not taken over at once is an error.
+	a.args = []string{"apply", bundle, "--approved-plan-sha256", a.approve(bundle), "--timeout", "0"}
+	a.old = a.notes()
+	start := time.Now()
+	a.run(a.args...).document()
+	a.duration, a.new, a.whole = time.Since(start), a.notes(), a.snapshot().without(a.journal)
+	return a
+}
+
+// startAfresh starts the apply on the old vault, and returns at a random moment
+// of its run. The root stays the same folder, so the approval holds.
+func (a *largeApply) startAfresh(random *rand.Rand) *process {
+	for _, top := range []string{"wiki", "moved", ".vault-meta"} {
+		check(a, os.RemoveAll(a.path(top)))
+	}
+	for path, content := range a.files {
+		a.write(path, content)
+	}
+	p, window := a.start(a.args...), a.duration
+	// Files change only in a short stretch after the journal appears, so aim there half the time.
+	if random.IntN(2) == 0 {
+		for deadline := time.Now().Add(time.Minute); !a.exists(a.journal) && time.Now().Before(deadline); {
+			time.Sleep(200 * time.Microsecond)
+		}
+		window /= 1 << random.IntN(6)
+	}
+	time.Sleep(time.Duration(random.Int64N(int64(window))))
+	return p
+}
+
+func (a *largeApply) state() string {
+	switch now := a.notes(); {
+	case maps.Equal(now, a.old):
+		return "old"
+	case maps.Equal(now, a.new):
+		return "new"
+	}
+	return "half changed"
+}
+
+func TestKilledApply(t *testing.T) {
+	for _, operationType := range []string{"generic", "refactor"} {
+		t.Run(operationType, func(t *testing.T) {
+			t.Parallel()
+			a, random, left := newLargeApply(t, operationType), rand.New(rand.NewPCG(1, 2)), map[string]int{}
+			for killed := 0; killed < (*kills+1)/2; {
+				p := a.startAfresh(random)
+				_ = p.Process.Kill()
+				if got := p.wait(); got.exit != -1 {
+					got.document()
+					a.duration = a.duration * 3 / 4 // it was over already, so aim earlier
+					continue
+				}
+				killed, a.duration = killed+1, a.duration*17/16
+				left[a.state()]++
+				if killed%4 == 0 {
+					a.run("recover", "--timeout", "0").document()
+					equal(t, "half changed after recovery", a.state() == "half changed", false)
+				}
+				a.run(a.args...).document()
+				sameTree(t, a.snapshot().without(a.journal), a.whole)
+			}
+			t.Logf("the kills left the vault %v", left)
+		})
+	}
+}
+
+func TestEditDuringApplySurvives(t *testing.T) {
+	t.Parallel()
+	const edited = "wiki/7/399.md" // the last to be replaced
+	a, random := newLargeApply(t, "generic"), rand.New(rand.NewPCG(3, 4))
+	for range 6 {
+		saved := a.write("../work/saved", "the edit\n")
+		p := a.startAfresh(random)
+		check(t, os.Rename(saved, a.path(edited)))
+		got, rest := p.wait(), a.new
+		if got.exit != 0 {
+			got.refused(75, "EXPECTED_HASH_MISMATCH")
+			rest = a.old
+		}
+		equal(t, "the edited file", a.read(edited), "the edit\n")
+		sameTree(t, a.notes().without(edited), maps.Clone(rest).without(edited))
+		a.apply(a.bundle("next", "generic", []object{put("replace", edited, "next\n")})).document()
+	}
+}
