@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"slices"
 	"strconv"
-	"strings"
 
 	"vault-lsp/internal/canonjson"
 	"vault-lsp/internal/confined"
@@ -58,7 +57,7 @@ func loadUndone(fsys confined.FS, id string) (*undone, error) {
 		return nil, err
 	}
 	for _, w := range record.Writes {
-		if op.Store == opstore.V1 && !strings.HasPrefix(w.Path, "wiki/") {
+		if op.Store == opstore.V1 && !authority.IsUndoable(w.Path) {
 			return nil, fault.New("OPERATION_NOT_UNDOABLE", "the operation %s wrote %s, outside wiki/; take it back with Git or by hand", id, w.Path)
 		}
 	}

@@ -141,6 +141,9 @@ func CheckNative(path string) error {
 	return fault.New("WRITE_SCOPE_VIOLATION", "%q is out of scope: a native bundle cannot touch a name that starts with a dot", path)
 }
 
+// IsUndoable reports whether an undo may take back a v1 write to path.
+func IsUndoable(path string) bool { return wikiScope.allows(path) }
+
 // CheckCarried refuses an entry that cannot move along with its folder.
 func CheckCarried(path string) error {
 	if strings.Contains(vaultpath.Key(path)+"/", "/.git/") {

@@ -90,7 +90,16 @@ func (r *Record) auditPaths(w Write, native bool) error {
 	if w.OnlyMoves() && hiddenPart(w.From) == hiddenPart(w.Path) {
 		check = authority.CheckCarried
 	}
-	return errors.Join(vaultpath.CheckLocal(w.Source()), vaultpath.CheckLocal(w.Path), check(w.Source()), check(w.Path))
+	return errors.Join(auditNativePath(w.Source(), check), auditNativePath(w.Path, check))
+}
+
+// auditNativePath also admits what the undo of a v1 operation may touch, such
+// as wiki/.gitkeep.
+func auditNativePath(path string, check func(path string) error) error {
+	if err := vaultpath.CheckLocal(path); err != nil || authority.IsUndoable(path) {
+		return err
+	}
+	return check(path)
 }
 
 func hiddenPart(path string) string {
@@ -105,7 +114,7 @@ func (r *Record) auditFolders(native bool) error {
 	parents := r.parents()
 	for _, folder := range slices.Concat(r.CreatedFolders, r.RemovedFolders) {
 		if vaultpath.CheckLocal(folder.Path) != nil || folder.Mode > fs.ModePerm ||
-			native && authority.CheckCarried(folder.Path) != nil || !native && !parents[folder.Path] {
+			native && auditNativePath(folder.Path, authority.CheckCarried) != nil || !native && !parents[folder.Path] {
 			return fmt.Errorf("the folder %q is out of scope", folder.Path)
 		}
 	}
@@ -131,7 +140,7 @@ func addParents(parents map[string]bool, path string) {
 // auditBackups makes sure that a rollback has the bytes that it may need.
 func (t *transaction) auditBackups() error {
 	for i, w := range t.record.Writes {
-		if w.Mode != Replace || !t.isPending(w) {
+		if w.Vacates() || !t.isPending(w) {
 			continue
 		}
 		found, _, err := t.look(t.backup(i))
@@ -139,7 +148,7 @@ func (t *transaction) auditBackups() error {
 			return err
 		}
 		if found.Hash != w.Old().Hash {
-			return corrupt(t.op, fmt.Errorf("the backup %s of %q is missing or altered", w.Backup, w.Path))
+			return corrupt(t.op, fmt.Errorf("the backup %s of %q is missing, altered or unexpected", w.Backup, w.Path))
 		}
 	}
 	return nil

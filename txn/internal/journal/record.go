@@ -137,7 +137,7 @@ func Load(fsys confined.FS, op opstore.Operation) (*Record, error) {
 		return nil, err
 	}
 	if record.Schema != schemaOf(op.Store) {
-		return nil, corrupt(op, fmt.Errorf("the schema %q is unknown to this version", record.Schema))
+		return nil, corrupt(op, fmt.Errorf("the schema %q is unknown to this version; if a later one wrote it, use that", record.Schema))
 	}
 	return &record, nil
 }
