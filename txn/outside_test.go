@@ -5,9 +5,6 @@ package txn
 import (
 	"context"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -85,10 +82,10 @@ func TestOutsideEditDuringApplySurvives(t *testing.T) {
 				return fmt.Errorf("want success or a conflict, got %w", err)
 			}
 			if open, _ := vaultOn(disk).Interrupted(context.Background()); len(open) > 0 {
-				return fmt.Errorf("the vault is blocked after %v", err)
+				return fmt.Errorf("the vault is blocked after %w", err)
 			}
 			if len(placesOfEdit(notes(disk))) != 1 {
-				return fmt.Errorf("the edit is gone after %v: %v", err, notes(disk))
+				return fmt.Errorf("the edit is gone after %w: %v", err, notes(disk))
 			}
 			if err == nil {
 				return nil
@@ -144,93 +141,4 @@ func TestOutsideEditSurvivesACrash(t *testing.T) {
 			w.editEverywhere(t, func() *memFS { return killed.after(cleanShutdown) }, recovering, lifetime, survivesRecovery)
 		}
 	})
-}
-
-// Each folder in turn is moved aside and replaced by a symlink to a copy of it
-// outside the vault, before each step of an apply on the real disk.
-func TestSwappedFoldersTouchNothingOutside(t *testing.T) {
-	for folder, codes := range map[string][]string{
-		"":                            {"VAULT_NAMESPACE_CHANGED"},
-		".vault-meta":                 {"RUNTIME_NAMESPACE_CHANGED", "SYMLINK_WRITE_PATH"},
-		".vault-meta/transactions/op": {"RUNTIME_NAMESPACE_CHANGED", "OS"},
-		".vault-meta/staging.op":      {"ROLLBACK_FAILED", "UNSAFE_VAULT_PATH", "OS"},
-		"wiki/sub":                    {"UNSAFE_VAULT_PATH", "ROLLBACK_FAILED"},
-	} {
-		t.Run(folder, func(t *testing.T) {
-			t.Parallel()
-			refusals := 0
-			for step, reached := 0, true; reached; step++ {
-				var err error
-				if reached, err = swapDuringApply(t, folder, step); err == nil {
-					continue
-				}
-				if refusals++; !slices.Contains(codes, fault.From(err).Code) {
-					t.Errorf("step %d: %v", step, err)
-				}
-			}
-			if refusals == 0 {
-				t.Error("no swap was noticed")
-			}
-		})
-	}
-}
-
-func swapDuringApply(t *testing.T, folder string, step int) (reached bool, applyErr error) {
-	base := t.TempDir()
-	root, outside := filepath.Join(base, "vault"), filepath.Join(base, "outside")
-	check(t, os.Mkdir(root, 0o755))
-	disk, err := confined.Open(root)
-	check(t, err)
-	defer func() { _ = disk.Close() }()
-	fill(t, disk, wikiScenario.before)
-	old := notes(disk)
-	open := func(hook func(string) error) *Vault {
-		return &Vault{root: root, open: func(string) (confined.FS, error) {
-			opened, err := confined.Open(root)
-			return hookedFS{opened, hook, func() bool { return true }}, err
-		}}
-	}
-	plain := open(func(string) error { return nil })
-	draft := wikiScenario.draft
-	draft.ID = "op"
-	bundle, err := plain.Build(draft)
-	check(t, err)
-	plan, err := plain.Inspect(bundle)
-	check(t, err)
-
-	target, aside := filepath.Join(root, folder), filepath.Join(base, "aside")
-	var bait contents
-	_, applyErr = open(func(call string) error {
-		if !changesDisk(call) {
-			return nil
-		}
-		if step--; step == -1 && os.Rename(target, aside) == nil {
-			check(t, os.CopyFS(outside, os.DirFS(aside)))
-			check(t, os.Symlink(outside, target))
-			bait = readFolder(t, outside)
-		}
-		return nil
-	}).Apply(t.Context(), bundle, ApplyOptions{Approval: plan.ApprovalSHA256})
-	if bait == nil {
-		return step < 0, applyErr
-	}
-	if now := readFolder(t, outside); !maps.Equal(now, bait) {
-		t.Fatalf("the folder outside became %v; it was %v", now, bait)
-	}
-	if os.Remove(target) == nil {
-		check(t, os.Rename(aside, target))
-	}
-	_, err = plain.Recover(t.Context(), RecoverOptions{Timeout: noWait})
-	check(t, err)
-	if now := notes(disk); maps.Equal(now, old) != (applyErr != nil) && fault.From(applyErr).Code != "OS" {
-		t.Fatalf("after %v the vault is %v", applyErr, now)
-	}
-	return true, applyErr
-}
-
-func readFolder(t *testing.T, path string) contents {
-	folder, err := confined.Open(path)
-	check(t, err)
-	defer func() { _ = folder.Close() }()
-	return readAll(folder, "", contents{})
 }

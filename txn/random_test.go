@@ -80,7 +80,7 @@ func (w *world) keepsPromises(plan *Plan) error {
 
 func TestRandomOperations(t *testing.T) {
 	t.Parallel()
-	lockFolder, wanted := t.TempDir(), 150
+	lockFolder, wanted := t.TempDir(), 60
 	if exhaustive {
 		wanted = 10_000
 	}

@@ -50,9 +50,9 @@ func (s *Survey) Recover(fsys confined.FS, keepChanged bool) (Outcome, error) {
 }
 
 func (r *recovery) settle(e entry) error {
-	if real, err := isFolder(r.fsys, e.op.Folder()); err != nil {
+	if found, err := isFolder(r.fsys, e.op.Folder()); err != nil {
 		return err
-	} else if !real {
+	} else if !found {
 		return r.withoutJournal(e)
 	}
 	record, err := Load(r.fsys, e.op)

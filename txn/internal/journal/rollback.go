@@ -107,10 +107,10 @@ func (r *rollback) restage() error {
 
 func (r *rollback) takeBackAll() error {
 	err := r.each(func(i int, w Write) error {
-		switch {
-		case w.Mode == Replace:
+		switch w.Mode {
+		case Replace:
 			return r.swapBack(i, w)
-		case w.Mode == Delete:
+		case Delete:
 			return nil
 		}
 		return r.takeBack(i, w)
@@ -283,15 +283,15 @@ func (r *rollback) conclude(tolerate func(error) bool) (left []string, err error
 func (r *rollback) describe(i int) string {
 	w := r.record.Writes[i]
 	line := fmt.Sprintf("%s: %v", w.Path, r.blocked[i])
-	if r.blocked[i] == changedError(w.Path) {
+	if errors.Is(r.blocked[i], changedError(w.Path)) {
 		line = w.Path + ": changed by another program"
 	}
-	switch {
-	case w.Mode == Replace:
+	switch w.Mode {
+	case Replace:
 		return line + "; its old content is in " + r.backup(i)
-	case w.Mode == Move:
+	case Move:
 		return line + "; it was " + w.From
-	case w.Mode == Create:
+	case Create:
 		return line + "; it did not exist before"
 	}
 	return line

@@ -116,7 +116,7 @@ func isInterrupted(fsys confined.FS, op opstore.Operation) (bool, error) {
 	if finished, err := confined.Exists(fsys, op.File(opstore.ResultFile)); finished || err != nil && !confined.IsUnsafe(err) {
 		return false, err
 	}
-	if real, err := isFolder(fsys, op.Folder()); !real {
+	if found, err := isFolder(fsys, op.Folder()); !found {
 		return false, err // a stray file
 	}
 	// A journal that cannot be read counts, and recovery will say why.
