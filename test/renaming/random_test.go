@@ -113,7 +113,7 @@ func (r chooser) line(source, target string) string {
 
 func (r chooser) change(v *tree) change {
 	var choices []change
-	op := r.Pick("move", "move", "move", "renameHeading", "renameHeading", "renameBlock", "renameTag")
+	op := r.Pick("move", "move", "move", "move", "move", "renameHeading", "renameHeading", "renameBlock", "renameTag")
 	for _, path := range v.paths {
 		if note := v.notes[path]; note != nil {
 			choices = append(choices, slices.DeleteFunc(r.renames(path, note), func(c change) bool { return c.op != op })...)
@@ -122,12 +122,13 @@ func (r chooser) change(v *tree) change {
 	if len(choices) > 0 {
 		return choices[r.IntN(len(choices))]
 	}
-	name := r.Pick("New", "new one", "Tom's (2)", "50% & más", "🌱", "v1.2", r.Pick("a#b", "why?", "x"), composed(vaultpath.Name(r.Pick(v.paths...))), "plan")
+	// A name that is in use elsewhere is what endangers bystanders.
+	name := r.Pick(composed(vaultpath.Name(r.Pick(v.paths...))), r.Pick("New", "new one", "Tom's (2)", "50% & más", "🌱", "v1.2", "plan", r.Pick("a#b", "why?")))
 	if len(v.folders) > 0 && r.IntN(4) == 0 {
-		return change{op: "move", from: r.Pick(v.folders...), to: r.Folder() + r.Pick(name, name, "a", "b")}
+		return change{op: "move", from: r.Pick(v.folders...), to: r.Pick(r.Folder(), "", "fresh/") + r.Pick(name, name, "a", "b")}
 	}
 	from := r.Pick(v.paths...)
-	folder := r.Pick(r.Folder(), vaultpath.Join(vaultpath.Dir(from), ""), "", r.Pick("fresh/", "fresh/deep/", "e/", "../"))
+	folder := r.Pick(r.Folder(), vaultpath.Join(vaultpath.Dir(r.Pick(v.paths...)), ""), "fresh/", r.Pick("fresh/deep/", "e/", "f/", "../"))
 	return change{op: "move", from: from, to: folder + r.Pick(name+path.Ext(from), name+path.Ext(from), vaultpath.Base(from))}
 }
 

@@ -24,29 +24,34 @@ func BenchmarkRename(b *testing.B) {
 	}
 	from := synthetic.Path(0)
 	to := vaultpath.Join(vaultpath.Dir(from), "Renamed.md")
-	start := func(b *testing.B) *lsptest.Editor {
+	// The server's processor time tells more than the clock on a busy machine.
+	start := func(b *testing.B) (editor *lsptest.Editor, report func()) {
 		editor, pid := v.start(b)
 		editor.Close(source)
 		awaitIdle(b, pid)
-		return editor
+		before := processorTime(b, pid)
+		return editor, func() {
+			v.report(b)
+			b.ReportMetric(float64((processorTime(b, pid)-before).Milliseconds())/float64(b.N), "cpu-ms")
+		}
 	}
 	b.Run("editor", func(b *testing.B) {
-		editor := start(b)
+		editor, report := start(b)
 		var edit struct{ Changes map[string]any }
 		for b.Loop() {
 			if err := editor.Call("workspace/willRenameFiles", lsptest.Object{"files": []lsptest.Object{{"oldUri": editor.URI(from), "newUri": editor.URI(to)}}}, &edit); err != nil {
 				b.Fatal(err)
 			}
 		}
-		v.report(b)
+		report()
 		b.ReportMetric(float64(len(edit.Changes)), "files")
 	})
 	b.Run("build", func(b *testing.B) {
-		editor := start(b)
+		editor, report := start(b)
 		for b.Loop() {
 			buildMove(b, editor, from, to)
 		}
-		v.report(b)
+		report()
 	})
 	b.Run("cli", func(b *testing.B) {
 		for i := 0; b.Loop(); i++ {
@@ -55,7 +60,7 @@ func BenchmarkRename(b *testing.B) {
 		v.report(b)
 	})
 	b.Run("apply", func(b *testing.B) {
-		editor := start(b)
+		editor, _ := start(b)
 		for b.Loop() {
 			b.StopTimer()
 			approval := buildMove(b, editor, from, to)
