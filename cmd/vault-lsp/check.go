@@ -6,11 +6,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"vault-lsp/internal/builder"
 	"vault-lsp/internal/command"
+	"vault-lsp/internal/fault"
 	"vault-lsp/internal/settings"
 )
 
@@ -22,8 +25,19 @@ func checkCommand() *cobra.Command {
 			"The exit status is 1 if there is any warning or error.",
 		Example: `  vault-lsp check --vault ~/Notes
   vault-lsp check --links obsidian --format json
-  vault-lsp check --scope tracked --format github`,
+  vault-lsp check --scope tracked --format github
+  vault-lsp check --fix`,
+		Args: func(cmd *cobra.Command, _ []string) error {
+			for _, name := range []string{"yes", "dry-run", "bundle"} {
+				if cmd.Flag(name).Changed && !cmd.Flag("fix").Changed {
+					return fmt.Errorf("--%s goes with --fix", name)
+				}
+			}
+			return nil
+		},
 	}
+	fix := cmd.Flags().Bool("fix", false, "first respell inexact links, after showing the diff and asking")
+	approval := addApprovalFlags(cmd)
 	addLinksFlag(cmd)
 	scope := addScopeFlag(cmd, "the vault's setting, else workspace")
 	format := addChoice(cmd, "format", "text", "how to print the findings", "text", "json", "github")
@@ -35,16 +49,48 @@ func checkCommand() *cobra.Command {
 		for i := range paths {
 			paths[i] = filepath.ToSlash(paths[i])
 		}
-		meter := startMeter("Checking")
-		env.Progress = meter.advance
-		result, err := command.Check.Run(cmd.Context(), env, command.CheckArgs{Paths: paths, Scope: *scope})
-		meter.stop()
+		check := func() (command.CheckResult, error) {
+			meter := startMeter("Checking")
+			defer meter.stop()
+			env.Progress = meter.advance
+			return command.Check.Run(cmd.Context(), env, command.CheckArgs{Paths: paths, Scope: *scope})
+		}
+		result, err := check()
+		if err == nil && *fix {
+			if err = fixInexactLinks(env, approval, result.Diagnostics, *format); err == nil {
+				result, err = check()
+			}
+		}
 		if err != nil {
 			return err
 		}
 		return reportCheck(cmd, *format, env.Vault.Root(), result)
 	}
 	return cmd
+}
+
+// fixInexactLinks keeps its review out of output that a program reads.
+func fixInexactLinks(env command.Env, approval *approval, found []command.Diagnostic, format string) error {
+	var paths []string
+	for _, d := range found {
+		if d.Code == "inexact-link" {
+			paths = append(paths, d.Path)
+		}
+	}
+	changes := []builder.Change{builder.FixLinksIn(slices.Compact(paths))}
+	proposal, err := withMeter("Planning", func() (command.Proposal, error) {
+		return command.Build.Run(approval.cmd.Context(), env, command.BuildArgs{Changes: changes})
+	})
+	switch {
+	case err != nil && fault.From(err).Code == "NO_WRITES":
+		approval.cmd.PrintErrln("There is no inexact link to respell.")
+		return nil
+	case err != nil:
+		return err
+	case format == "text":
+		return approval.settle(env, proposal, os.Stdout)
+	}
+	return approval.settle(env, proposal, os.Stderr)
 }
 
 func reportCheck(cmd *cobra.Command, format, root string, result command.CheckResult) error {

@@ -41,6 +41,10 @@ func addScopeFlag(cmd *cobra.Command, otherwise string) *string {
 	return addChoice(cmd, "scope", "", "all files, or those that git tracks (default: "+otherwise+")", "workspace", "tracked")
 }
 
+func addRescanFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("rescan", false, "find outside changes by rescanning, for network drives that give no file events")
+}
+
 // flagSettings returns the settings that flags override, as JSON.
 func flagSettings(cmd *cobra.Command) []byte {
 	if links := cmd.Flag("links"); links != nil && links.Changed {

@@ -45,6 +45,12 @@ func startMeter(title string) *meter {
 	return m
 }
 
+// withMeter shows that work of unknown length is going on.
+func withMeter[Result any](title string, work func() (Result, error)) (Result, error) {
+	defer startMeter(title).stop()
+	return work()
+}
+
 func (m *meter) advance(total int) {
 	m.total.Store(int64(total))
 	m.done.Add(1)

@@ -15,7 +15,8 @@ func rootCommand() *cobra.Command {
 		Long:  "A language server and safe editing tools for Obsidian vaults.\nWith no command, it serves an editor.",
 		Example: `  vault-lsp check --vault ~/Notes
   vault-lsp resolve '[[Kiln#Firing]]'
-  vault-lsp backlinks Pottery/Kiln.md`,
+  vault-lsp backlinks Pottery/Kiln.md
+  vault-lsp move Pottery/Kiln.md Pottery/Oven.md`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -28,6 +29,11 @@ func rootCommand() *cobra.Command {
 		checkCommand(),
 		resolveCommand(),
 		backlinksCommand(),
+		moveCommand(),
+		renameHeadingCommand(),
+		renameBlockCommand(),
+		renameTagCommand(),
+		mcpCommand(),
 		searchCommand(),
 		graphCommand(),
 		transactionCommand(),

@@ -27,7 +27,7 @@ func serveCommand() *cobra.Command {
 func makeServe(cmd *cobra.Command) {
 	addLinksFlag(cmd)
 	cmd.Flags().Bool("stdio", false, "accepted for clients that pass it; there is no other transport")
-	rescan := cmd.Flags().Bool("rescan", false, "find outside changes by rescanning, for network drives that give no file events")
+	rescan := addRescanFlag(cmd)
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		options := lsp.Options{Version: version, Settings: flagSettings(cmd), Rescan: *rescan}

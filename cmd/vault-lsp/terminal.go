@@ -26,6 +26,16 @@ func printable(text string) string {
 // oneLine is printable for text that must not pass for several lines of output.
 func oneLine(text string) string { return strings.ReplaceAll(printable(text), "\n", `\n`) }
 
+// shellWord quotes text for a command that the user may copy.
+func shellWord(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-", r)
+	}) {
+		text = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	}
+	return oneLine(text)
+}
+
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 func plural(count int, noun string) string {

@@ -35,7 +35,7 @@ again; 3 the stored state needs attention; 1 the lock or the vault was disturbed
 		},
 		Run: func(*cobra.Command, []string) {},
 	}
-	command.AddCommand(inspectCommand(), applyCommand(), recoverCommand(), listCommand(), pruneCommand())
+	command.AddCommand(buildCommand(), inspectCommand(), applyCommand(), recoverCommand(), listCommand(), undoCommand(), pruneCommand())
 	return command
 }
 
@@ -60,19 +60,27 @@ func onVault(do func(cmd *cobra.Command, vault *txn.Vault, args []string) (any, 
 }
 
 func inspectCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "inspect BUNDLE",
-		Short:   "Check a bundle and print its plan, without writing",
-		Example: `  vault-lsp transaction inspect bundle.json --vault ~/Notes`,
-		Args:    cobra.ExactArgs(1),
-		RunE: onVault(func(_ *cobra.Command, vault *txn.Vault, args []string) (any, error) {
+	var review bool
+	command := &cobra.Command{
+		Use:   "inspect BUNDLE",
+		Short: "Check a bundle and print its plan, without writing",
+		Example: `  vault-lsp transaction inspect bundle.json --vault ~/Notes
+  vault-lsp transaction inspect bundle.json --review | jq -r .diff`,
+		Args: cobra.ExactArgs(1),
+		RunE: onVault(func(cmd *cobra.Command, vault *txn.Vault, args []string) (any, error) {
 			bundle, err := txn.LoadBundle(args[0])
 			if err != nil {
 				return nil, err
 			}
+			if review {
+				return reviewedPlan(cmd, bundle)
+			}
 			return vault.Inspect(bundle)
 		}),
 	}
+	command.Flags().BoolVar(&review, "review", false, "add the diff and the link_impact to the plan")
+	addLinksFlag(command)
+	return command
 }
 
 func applyCommand() *cobra.Command {

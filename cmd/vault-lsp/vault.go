@@ -27,7 +27,7 @@ func openVault(cmd *cobra.Command) (command.Env, error) {
 		return command.Env{}, err
 	}
 	vault.Override(settings.Source{Name: "flags", JSON: flagSettings(cmd)})
-	return command.Env{Vault: vault}, nil
+	return command.Env{Vault: vault, Plans: new(command.Plans)}, nil
 }
 
 // runAndPrint runs a workspace command and prints its result as JSON.

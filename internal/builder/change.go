@@ -29,6 +29,8 @@ type Change struct {
 	NewID          string         `json:"newId,omitempty" jsonschema:"the block's new id"`
 	ExpectedSHA256 string         `json:"expectedSha256,omitempty" jsonschema:"the file's hash when you read it; the change fails if it has another by now"`
 
+	// files, if not nil, are all that fixLinks looks at.
+	files []string
 	// malformed is kept for Draft to report, which knows the change's place in the list.
 	malformed error
 }
@@ -61,6 +63,9 @@ var operations = map[string]operation{
 	}},
 }
 
+// Ops returns the kinds of change, in lexical order.
+func Ops() []string { return slices.Sorted(maps.Keys(operations)) }
+
 // UnmarshalJSON reads a change, and notes what is wrong with it.
 func (c *Change) UnmarshalJSON(data []byte) error {
 	c.malformed = c.decode(data)
@@ -70,7 +75,7 @@ func (c *Change) UnmarshalJSON(data []byte) error {
 func (c *Change) decode(data []byte) error {
 	var members map[string]jsontext.Value
 	if json.Unmarshal(data, &members) != nil || json.Unmarshal(members["op"], &c.Op) != nil || operations[c.Op].apply == nil {
-		return invalid(`a change is an object whose "op" is one of %s`, strings.Join(slices.Sorted(maps.Keys(operations)), ", "))
+		return invalid(`a change is an object whose "op" is one of %s`, strings.Join(Ops(), ", "))
 	}
 	maps.DeleteFunc(members, func(name string, value jsontext.Value) bool { return value.Kind() == 'n' && name != "value" })
 	if err := operations[c.Op].settleNames(members); err != nil {

@@ -15,11 +15,18 @@ import (
 	"vault-lsp/internal/workspace"
 )
 
+// FixLinksIn returns the change that respells the inexact links of these files and no others.
+func FixLinksIn(files []string) Change {
+	return Change{Op: "fixLinks", files: append([]string{}, files...)}
+}
+
 // fixLinks respells the inexact links of a file, of a folder or of the whole vault.
 func (b *builder) fixLinks(c Change) error {
 	view := b.current()
 	paths := slices.Collect(view.Paths(strings.TrimSuffix(c.Path, "/")))
-	if path := spelledIn(view.Snapshot, c.Path); view.Has(path) {
+	if path := spelledIn(view.Snapshot, c.Path); c.files != nil {
+		paths = c.files
+	} else if view.Has(path) {
 		paths = []string{path}
 	} else if len(paths) == 0 && c.Path != "" {
 		return fault.New("NOT_FOUND", "%q is no file or folder of the vault; give its path from the vault's root", c.Path)

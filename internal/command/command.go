@@ -102,9 +102,18 @@ func (c Typed[Args, Result]) Spec() Spec { return c.spec }
 
 // Call implements Command.
 func (c Typed[Args, Result]) Call(ctx context.Context, env Env, argument jsontext.Value) (any, error) {
+	args, err := c.Decode(argument)
+	if err != nil {
+		return nil, err
+	}
+	return c.Run(ctx, env, args)
+}
+
+// Decode reads the command's argument, and refuses a missing or unknown member.
+func (c Typed[Args, Result]) Decode(argument jsontext.Value) (args Args, _ error) {
 	var members map[string]jsontext.Value
 	if err := json.Unmarshal(argument, &members); err != nil {
-		return nil, invalid("%s takes one JSON object: %v", c.spec.Name, err)
+		return args, invalid("%s takes one JSON object: %v", c.spec.Name, err)
 	}
 	known := []string{"vault"} // the server has used it to choose env
 	for _, field := range reflect.VisibleFields(c.spec.Args) {
@@ -114,19 +123,18 @@ func (c Typed[Args, Result]) Call(ctx context.Context, env Env, argument jsontex
 		}
 		known = append(known, name)
 		if value := members[name]; !strings.Contains(options, "omit") && (value == nil || value.Kind() == 'n') {
-			return nil, invalid("%s needs %q; add it to the argument", c.spec.Name, name)
+			return args, invalid("%s needs %q; add it to the argument", c.spec.Name, name)
 		}
 	}
 	for name := range members {
 		if !slices.Contains(known, name) {
-			return nil, invalid("%s has no argument %q; it takes %s", c.spec.Name, name, strings.Join(known, ", "))
+			return args, invalid("%s has no argument %q; it takes %s", c.spec.Name, name, strings.Join(known, ", "))
 		}
 	}
-	var args Args
 	if err := json.Unmarshal(argument, &args); err != nil {
-		return nil, invalid("the argument of %s is malformed: %v", c.spec.Name, err)
+		return args, invalid("the argument of %s is malformed: %v", c.spec.Name, err)
 	}
-	return c.Run(ctx, env, args)
+	return args, nil
 }
 
 // InvalidArgument is the code of a failure that the caller's arguments caused.

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"vault-lsp/internal/command"
+	"vault-lsp/internal/fault"
+	"vault-lsp/internal/refactor"
+	"vault-lsp/txn"
+)
+
+// maxChangesBytes is the limit on a bundle, which holds no less than its changes.
+const maxChangesBytes = 136 << 20
+
+func buildCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "build FILE",
+		Short: "Turn a list of changes into one operation",
+		Long: `Turn a list of changes into one operation. FILE, or standard input for -, holds a JSON
+list of changes, or the whole argument of vault.transaction.build. The ops are create, replace,
+patch, append, setProperty, delete, move, renameHeading, renameBlock, renameTag and fixLinks.
+
+Into a pipe or file it prints the bundle, plan, diff and link impact as JSON. As text:`,
+		Example: `  echo '[{"op": "append", "path": "Log.md", "content": "Fired the kiln."}]' > changes.json
+  vault-lsp transaction build changes.json
+  vault-lsp transaction build changes.json --bundle bundle.json
+  vault-lsp transaction build - --yes < changes.json`,
+		Args: cobra.ExactArgs(1),
+	}
+	format := "json"
+	if isTerminal(os.Stdout) {
+		format = "text"
+	}
+	allowAmbiguous := addAllowAmbiguousFlag(cmd)
+	return proposing(cmd, format, func(env command.Env, args []string) (command.Proposal, error) {
+		argument, err := readChanges(args[0])
+		if err != nil {
+			return command.Proposal{}, err
+		}
+		wanted, err := command.Build.Decode(argument)
+		if err != nil {
+			return command.Proposal{}, err
+		}
+		wanted.AllowAmbiguous, wanted.OmitBundle = wanted.AllowAmbiguous || *allowAmbiguous, false
+		return command.Build.Run(cmd.Context(), env, wanted)
+	})
+}
+
+func readChanges(name string) (argument jsontext.Value, err error) {
+	file := os.Stdin
+	if name != "-" {
+		if file, err = os.Open(name); err != nil {
+			return nil, fault.New(command.InvalidArgument, "%v; name a JSON file of changes", err)
+		}
+		defer func() { _ = file.Close() }()
+	}
+	data, err := io.ReadAll(io.LimitReader(file, maxChangesBytes+1))
+	if len(data) > maxChangesBytes {
+		return nil, fault.New(command.InvalidArgument, "%s is over %d MiB; split the changes", name, maxChangesBytes>>20)
+	}
+	if argument = bytes.TrimPrefix(data, []byte("\uFEFF")); argument.Kind() == '[' {
+		argument = slices.Concat([]byte(`{"changes":`), argument, []byte("}"))
+	}
+	return argument, err
+}
+
+func undoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "undo OPERATION_ID",
+		Short: "Take back a finished operation",
+		Long:  "Take back a finished operation, unless one of its files has changed since.",
+		Example: `  vault-lsp transaction list
+  vault-lsp transaction undo op-20310506-101500-4f2a9c1e`,
+		Args: cobra.ExactArgs(1),
+	}
+	return proposing(cmd, "text", func(env command.Env, args []string) (command.Proposal, error) {
+		return command.Undo.Run(cmd.Context(), env, command.UndoArgs{OperationID: args[0]})
+	})
+}
+
+// reviewedPlan returns the plan document with the diff and the link impact.
+func reviewedPlan(cmd *cobra.Command, bundle *txn.Bundle) (any, error) {
+	env, err := openVault(cmd)
+	if err != nil {
+		return nil, err
+	}
+	review, err := withMeter("Reviewing", func() (command.Review, error) {
+		return command.ReviewBundle(cmd.Context(), env, bundle, command.ReviewOptions{})
+	})
+	return struct {
+		*txn.Plan
+		Diff       string              `json:"diff"`
+		LinkImpact refactor.LinkImpact `json:"link_impact"`
+	}{review.Plan, review.Diff, review.LinkImpact}, err
+}

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"vault-lsp/internal/canonjson"
+	"vault-lsp/internal/command"
+	"vault-lsp/internal/fault"
+	"vault-lsp/txn"
+)
+
+const proposalHelp = `
+It shows the diff and the link impact, and asks before it writes. With no
+terminal to ask on, it needs --yes, --bundle or --dry-run.`
+
+// approval is how a command that proposes a change gets leave to make it.
+type approval struct {
+	cmd         *cobra.Command
+	yes, dryRun bool
+	bundleFile  string
+}
+
+func addApprovalFlags(cmd *cobra.Command) *approval {
+	a := &approval{cmd: cmd}
+	cmd.Flags().BoolVarP(&a.yes, "yes", "y", false, "apply the change without asking")
+	cmd.Flags().BoolVar(&a.dryRun, "dry-run", false, "only show the change")
+	cmd.Flags().StringVar(&a.bundleFile, "bundle", "", "only save the change as a bundle in this `file`")
+	cmd.MarkFlagsMutuallyExclusive("yes", "dry-run", "bundle")
+	// Cobra would check this too late for it to count as bad usage.
+	cmd.Args = cobra.MatchAll(cmd.Args, func(cmd *cobra.Command, _ []string) error { return cmd.ValidateFlagGroups() })
+	return a
+}
+
+// planner works out a change from a command's arguments.
+type planner func(env command.Env, args []string) (command.Proposal, error)
+
+// proposing makes cmd a command that plans a change, shows it and applies it.
+func proposing(cmd *cobra.Command, defaultFormat string, plan planner) *cobra.Command {
+	cmd.Long += proposalHelp
+	addLinksFlag(cmd)
+	a := addApprovalFlags(cmd)
+	format := addChoice(cmd, "format", defaultFormat, "json never asks, and prints the plan, or with --yes the result", "text", "json")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		env, err := openVault(cmd)
+		if err != nil {
+			return err
+		}
+		proposal, err := withMeter("Planning", func() (command.Proposal, error) { return plan(env, args) })
+		if err != nil {
+			return err
+		}
+		if *format == "json" {
+			return a.settleInJSON(env, proposal)
+		}
+		return a.settle(env, proposal, os.Stdout)
+	}
+	return cmd
+}
+
+func (a *approval) settleInJSON(env command.Env, proposal command.Proposal) error {
+	if a.yes {
+		result, err := a.apply(env, proposal)
+		if err != nil {
+			return err
+		}
+		return canonjson.WritePretty(a.cmd.OutOrStdout(), result)
+	}
+	if a.bundleFile != "" {
+		if err := saveBundle(a.bundleFile, proposal.Bundle); err != nil {
+			return err
+		}
+	}
+	return printResult(a.cmd, proposal)
+}
+
+// settle shows a proposal on out, and does with it what the flags or the user say.
+func (a *approval) settle(env command.Env, proposal command.Proposal, out *os.File) error {
+	if err := showReview(out, proposal.Review); err != nil || a.dryRun {
+		return err
+	}
+	if a.bundleFile != "" {
+		if err := saveBundle(a.bundleFile, proposal.Bundle); err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "Saved, not applied. To apply it:\n  vault-lsp transaction apply %s --approved-plan-sha256 %s%s\n",
+			shellWord(a.bundleFile), proposal.Plan.ApprovalSHA256, a.vaultFlag())
+		return nil
+	}
+	if err := a.ask(); err != nil {
+		return err
+	}
+	result, err := a.apply(env, proposal)
+	if err != nil {
+		return err
+	}
+	for _, kept := range result.Kept {
+		a.cmd.PrintErrln("warning: " + printable(kept))
+	}
+	fmt.Fprintf(out, "Applied. To take it back:\n  vault-lsp transaction undo %s%s\n", result.OperationID, a.vaultFlag())
+	return nil
+}
+
+func (a *approval) ask() error {
+	if a.yes {
+		return nil
+	}
+	if !isTerminal(os.Stdin) {
+		return fault.New("PLAN_APPROVAL_REQUIRED", "nothing was written, since there is no terminal to ask on; add --yes to apply, or --bundle FILE to save the change")
+	}
+	a.cmd.PrintErr("Apply? [y/N] ")
+	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
+	if answer = strings.ToLower(strings.TrimSpace(answer)); err == nil && (answer == "y" || answer == "yes") {
+		return nil
+	} else if errors.Is(err, io.EOF) {
+		a.cmd.PrintErrln()
+	}
+	a.cmd.PrintErrln("Nothing was written.")
+	return exitStatus(fault.ExitUsage)
+}
+
+func (a *approval) apply(env command.Env, proposal command.Proposal) (*txn.Result, error) {
+	args := command.ApplyArgs{BundleSource: command.BundleSource{OperationID: proposal.Plan.OperationID}, Approval: proposal.Plan.ApprovalSHA256}
+	return withMeter("Applying", func() (*txn.Result, error) { return command.Apply.Run(a.cmd.Context(), env, args) })
+}
+
+// vaultFlag repeats --vault, for a command that the user may copy.
+func (a *approval) vaultFlag() string {
+	if named := a.cmd.Flag("vault").Value.String(); named != "" {
+		return " --vault " + shellWord(named)
+	}
+	return ""
+}
+
+// saveBundle overwrites only another bundle, so that a slip of the hand costs no note.
+func saveBundle(file string, bundle *txn.Bundle) error {
+	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		if _, err := txn.LoadBundle(file); err != nil {
+			return fault.New("USAGE", "%s exists and is no bundle; give --bundle another file", file)
+		}
+	}
+	data, err := bundle.MarshalJSON()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(file, data, 0o600)
+}
