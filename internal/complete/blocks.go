@@ -65,7 +65,9 @@ func (d *draft) blocksOf(target string, layout *markdown.Layout) (blocks []block
 		}
 	}
 	slices.SortStableFunc(blocks, func(a, b block) int { return a.span.Start - b.span.Start })
-	return slices.DeleteFunc(blocks, func(b block) bool { return target == d.Path && b.span.Start <= d.line.End && d.line.Start <= b.span.End })
+	return slices.DeleteFunc(blocks, func(b block) bool {
+		return target == d.Path && b.span.Start <= d.line.End && d.line.Start <= b.span.End
+	})
 }
 
 func (d *draft) addBlocks(target string, query names.Query) {

@@ -3,10 +3,12 @@ package obsidian
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"vault-lsp/internal/disk"
 	"vault-lsp/internal/settings"
@@ -34,14 +36,18 @@ func Stat(root string) (stamps Stamps) {
 }
 
 // Load returns the settings of the vault at root. What is missing or wrong
-// takes its default, and each file with something wrong gets one problem.
+// takes its default, and all that is wrong makes one problem.
 func Load(root string) (config *Config, problems []string) {
 	config = Default()
+	var faults []string
 	for _, file := range files {
 		o := readObject(disk.Abs(root, file.path))
 		if file.apply(config, o); len(o.faults) > 0 {
-			problems = append(problems, fmt.Sprintf("%s: %s. Obsidian's defaults stand in until you correct it", file.path, strings.Join(o.faults, "; ")))
+			faults = append(faults, file.path+": "+strings.Join(o.faults, "; ")+". ")
 		}
+	}
+	if len(faults) > 0 {
+		problems = []string{strings.Join(faults, "") + "Obsidian's defaults stand in until you correct it"}
 	}
 	return config, problems
 }
@@ -90,10 +96,19 @@ type object struct {
 func readObject(path string) *object {
 	o := &object{}
 	data, err := settings.ReadFile(path)
-	if err != nil {
+	switch {
+	case err != nil:
 		o.fault("%v", err)
-	} else if len(bytes.TrimSpace(data)) > 0 && json.Unmarshal(data, &o.members) != nil {
-		o.fault("it is not a JSON object in UTF-8")
+	case data == nil: // Obsidian writes a file only once a setting in it is changed
+	case !utf8.Valid(data):
+		o.fault("it is not saved as UTF-8")
+	default:
+		err = json.Unmarshal(data, &o.members)
+		if syntax, malformed := errors.AsType[*json.SyntaxError](err); malformed {
+			o.fault("line %d is not valid JSON (%v)", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+		} else if err != nil {
+			o.fault("it is not a JSON object")
+		}
 	}
 	return o
 }

@@ -68,14 +68,14 @@ func (s Source) explainFailure(p *page, link *markdown.Link) {
 }
 
 func (s Source) title(verdict resolve.Verdict) string {
-	title := verdict.Path
+	parts := []string{verdict.Path}
 	for _, heading := range verdict.Headings {
-		title += " › " + s.Note(verdict.Path).Headings[heading].Text
+		parts = append(parts, s.Note(verdict.Path).Headings[heading].Text)
 	}
 	if verdict.Block != "" {
-		title += " › ^" + verdict.Block
+		parts = append(parts, "^"+verdict.Block)
 	}
-	return title
+	return strings.Join(parts, " › ")
 }
 
 func (s Source) backlinks(path string) string {
