@@ -189,7 +189,7 @@ func Conflict(code, format string, args ...any) *fault.Error {
 func (t *transaction) giveUp(cause error) error {
 	failure := *fault.From(cause)
 	if changed, ok := errors.AsType[changedError](cause); ok {
-		failure = *Conflict("EXPECTED_HASH_MISMATCH", "%v meanwhile; build the bundle again", changed)
+		failure = *Conflict("EXPECTED_HASH_MISMATCH", "%v meanwhile; build the bundle again, with a new operation_id", changed)
 	} else if confined.IsUnsafe(cause) {
 		failure = *fault.New("UNSAFE_VAULT_PATH", "%v", cause)
 	}
