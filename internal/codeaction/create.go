@@ -3,6 +3,7 @@ package codeaction
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"vault-lsp/index"
@@ -42,6 +43,20 @@ func (l *lister) createNote(link *markdown.Link) []Action {
 	fix := l.planned("Create "+file, plan, l.hasNamesake(file))
 	fix.Creates = file
 	return []Action{fix}
+}
+
+// toPortableName offers the note that createNote made for an earlier link with
+// the same unportable name, unless it is among the close names anyway.
+func (l *lister) toPortableName(f diagnose.Finding) []Action {
+	name := vaultpath.Name(f.Link.Path)
+	if fileName(name) == name || fileName(name) == "" {
+		return nil
+	}
+	file := l.view.Files().Find(resolve.Link{Path: fileName(name)}, "", resolve.Strict).Path
+	if !vaultpath.IsNote(file) || slices.ContainsFunc(f.Suggestions, func(s diagnose.Suggestion) bool { return s.File == file }) {
+		return nil
+	}
+	return l.toFile(f.Link, file, "")
 }
 
 // wantedPath returns where link asks for its note. As in Obsidian, a folder in

@@ -72,7 +72,7 @@ func (l *lister) fixes(f diagnose.Finding) (fixes []Action) {
 	case "ambiguous-link":
 		return l.toCandidates(f.Link, f.Candidates)
 	case "broken-link":
-		return append(l.toFiles(f.Link, f.Suggestions), l.createNote(f.Link)...)
+		return slices.Concat(l.toFiles(f.Link, f.Suggestions), l.toPortableName(f), l.createNote(f.Link))
 	case "broken-heading", "broken-block":
 		return l.mendAnchor(f)
 	case "forbidden-link":
