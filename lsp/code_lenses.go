@@ -39,23 +39,21 @@ func answerCodeLenses(r *request, params *protocol.CodeLensParams) ([]protocol.C
 	})
 }
 
+// lensTally is what links to a note, a heading or a block.
+type lensTally struct {
+	count  int
+	listed []protocol.Location
+}
+
 // referenceLenses has one for the note and for each heading and block, if anything links to it.
 func (d *document) referenceLenses() (lenses []protocol.CodeLens) {
-	add := func(span markdown.Span, references []index.Reference, suffix string) {
-		if len(references) > 0 {
-			lenses = append(lenses, d.referenceLens(d.rangeOf(d.path, span), references, suffix))
+	whole, byAnchor := d.tallyBacklinks()
+	add := func(span markdown.Span, tally lensTally, suffix string) {
+		if tally.count > 0 {
+			lenses = append(lenses, d.referenceLens(d.rangeOf(d.path, span), tally, suffix))
 		}
 	}
-	backlinks := d.Backlinks(d.path)
-	add(markdown.Span{}, backlinks, " to this note")
-
-	byAnchor := map[anchorKey][]index.Reference{}
-	for _, reference := range backlinks {
-		if reference.Link.Subpath != "" {
-			anchor := anchorOf(d.Resolve(reference.Source, reference.Link))
-			byAnchor[anchor] = append(byAnchor[anchor], reference)
-		}
-	}
+	add(markdown.Span{}, whole, " to this note")
 	for i, heading := range d.note.Headings {
 		add(markdown.Span{Start: heading.Span.Start, End: heading.Span.Start}, byAnchor[anchorKey{heading: i}], "")
 	}
@@ -67,15 +65,33 @@ func (d *document) referenceLenses() (lenses []protocol.CodeLens) {
 	return lenses
 }
 
-func (d *document) referenceLens(at protocol.Range, references []index.Reference, suffix string) protocol.CodeLens {
-	title := fmt.Sprintf("%d references%s", len(references), suffix)
-	if len(references) == 1 {
+// tallyBacklinks takes them in one pass, so that each source's lines are counted once for all lenses.
+func (d *document) tallyBacklinks() (whole lensTally, byAnchor map[anchorKey]lensTally) {
+	with := func(tally lensTally, reference index.Reference) lensTally {
+		if tally.count++; tally.count <= mostLensLocations {
+			tally.listed = append(tally.listed, d.location(reference.Source, reference.Link.Span))
+		}
+		return tally
+	}
+	byAnchor = map[anchorKey]lensTally{}
+	for _, reference := range d.Backlinks(d.path) {
+		if whole = with(whole, reference); reference.Link.Subpath != "" {
+			anchor := anchorOf(d.Resolve(reference.Source, reference.Link))
+			byAnchor[anchor] = with(byAnchor[anchor], reference)
+		}
+	}
+	return whole, byAnchor
+}
+
+func (d *document) referenceLens(at protocol.Range, tally lensTally, suffix string) protocol.CodeLens {
+	title := fmt.Sprintf("%d references%s", tally.count, suffix)
+	if tally.count == 1 {
 		title = "1 reference" + suffix
-	} else if len(references) > mostLensLocations {
-		title, references = fmt.Sprintf("%s (%d listed)", title, mostLensLocations), references[:mostLensLocations]
+	} else if tally.count > len(tally.listed) {
+		title += fmt.Sprintf(" (%d listed)", len(tally.listed))
 	}
 	command := protocol.Command{Title: title, Command: showReferencesCommand}
-	for _, argument := range []any{d.uri(d.path), at.Start, d.linkLocations(references)} {
+	for _, argument := range []any{d.uri(d.path), at.Start, tally.listed} {
 		encoded, _ := protocol.Marshal(argument) // the protocol's own types
 		command.Arguments = append(command.Arguments, encoded)
 	}

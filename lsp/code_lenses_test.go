@@ -47,3 +47,17 @@ func TestLensesThatArePutOffAreAskedForAgain(t *testing.T) {
 		t.Errorf("got %+v", lenses)
 	}
 }
+
+// Time must grow with the note's size, not with its square.
+func BenchmarkLensesOfANoteWithAContentsList(b *testing.B) {
+	var text strings.Builder
+	for i := range 10000 {
+		fmt.Fprintf(&text, "## Part %d\n[[#Part %d]]\n", i, i)
+	}
+	editor := lsptest.Connect(b, inProcess(lsp.Options{}), lsptest.WriteVault(b, map[string]string{"a.md": text.String()})).Initialize(nil)
+	for b.Loop() {
+		if err := editor.Call("textDocument/codeLens", editor.Document("a.md"), nil); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
