@@ -60,6 +60,16 @@ T['built-in completion never doubles a bracket'] = function(e)
   end
 end
 
+T['the automatic menu lasts through a space in a name'] = function(e)
+  e:write('a.md', '[[Clay')
+  e:start('a.md')
+  e:get('vim.lsp.completion.enable(false, 1, 1), vim.lsp.completion.enable(true, 1, 1, { autotrigger = true })')
+  e:keys(':set completeopt=menuone,noinsert<CR>A ')
+  e:await('vim.fn.pumvisible()', 1)
+  e:keys('<C-y>')
+  e:await_text('[[Clay bodies]]')
+end
+
 T['completing a block gives it an id in its own note'] = function(e)
   e:write('a.md', '')
   e:start('a.md')

@@ -46,7 +46,7 @@ end
 ---@param file string
 local function rename(buffer, file)
   local old = vim.api.nvim_buf_get_name(buffer)
-  vim.api.nvim_buf_set_name(buffer, file)
+  vim.api.nvim_buf_set_name(buffer, vim.fn.fnamemodify(file, ':.'))
   -- Renaming leaves an empty buffer with the old name.
   local leftover = buffer_named(old)
   if leftover then

@@ -125,7 +125,7 @@ function M.open(vault, title, review)
   vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
   vim.bo[buffer].modifiable, vim.bo[buffer].bufhidden = false, 'wipe'
   local origin = vim.api.nvim_get_current_win()
-  vim.cmd('botright sbuffer ' .. buffer)
+  vim.cmd('tab sbuffer ' .. buffer)
   vim.bo[buffer].filetype = 'diff'
 
   local function close()
