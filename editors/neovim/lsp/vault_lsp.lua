@@ -4,11 +4,6 @@ return {
   filetypes = { 'markdown' },
   root_markers = { '.obsidian', '.claude-obsidian.json', '.vault-lsp.json' },
   workspace_required = true,
-  on_init = function(client)
-    -- The built-in menu closes at these, in the middle of a note's name, unless they open it again.
-    local triggers = vim.tbl_get(client.server_capabilities, 'completionProvider', 'triggerCharacters')
-    vim.list_extend(triggers or {}, { ' ', '-', '.', ',', "'" })
-  end,
   commands = {
     ['vault-lsp.showReferences'] = function(command, context)
       local client = assert(vim.lsp.get_client_by_id(context.client_id))
