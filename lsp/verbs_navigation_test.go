@@ -49,13 +49,13 @@ func showTokens(s *script, args []string) (lines []string, err error) {
 		}
 		at.Line, at.Character = at.Line+data[0], at.Character+data[1]
 		covered := lsptest.Range{Start: at, End: lsptest.Position{Line: at.Line, Character: at.Character + data[2]}}
-		line := fmt.Sprint(s.showRange(args[0], covered), " ", legend["tokenTypes"].([]any)[data[3]])
+		words := []string{s.showRange(args[0], covered), legend["tokenTypes"].([]any)[data[3]].(string)}
 		for bit, modifier := range legend["tokenModifiers"].([]any) {
 			if data[4]>>bit&1 == 1 {
-				line += fmt.Sprint(" ", modifier)
+				words = append(words, modifier.(string))
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return lines, err
 }
