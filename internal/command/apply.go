@@ -15,7 +15,7 @@ const ConsentRequired = "CONSENT_REQUIRED"
 // ApplyArgs is the argument of vault.transaction.apply.
 type ApplyArgs struct {
 	BundleSource
-	Approval          string `json:"approvedPlanSha256,omitempty" jsonschema:"the approval_sha256 of the plan that was reviewed; always needed"`
+	Approval          string `json:"approvedPlanSha256,omitempty" jsonschema:"the approval_sha256 of the plan that was reviewed"`
 	RefuseDestructive bool   `json:"refuseDestructive,omitzero" jsonschema:"fail with CONSENT_REQUIRED rather than apply a destructive plan"`
 }
 

@@ -22,7 +22,7 @@ func isAgent(ctx context.Context) bool { return ctx.Value(agentKey{}) != nil }
 
 // BundleSource names a bundle in one of three ways.
 type BundleSource struct {
-	Bundle      jsontext.Value `json:"bundle,omitzero" jsonschema:"a whole bundle, as a JSON object or as its text"`
+	Bundle      jsontext.Value `json:"bundle,omitzero" jsonschema:"a whole bundle"`
 	BundlePath  string         `json:"bundlePath,omitempty" jsonschema:"a bundle file; a relative path starts at the vault's root"`
 	OperationID string         `json:"operationId,omitempty" jsonschema:"the id of a plan that this server has just built or inspected"`
 }

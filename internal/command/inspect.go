@@ -7,6 +7,7 @@ import (
 
 	"vault-lsp/index"
 	"vault-lsp/internal/fault"
+	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/refactor"
 	"vault-lsp/internal/review"
 	"vault-lsp/internal/vaultpath"
@@ -69,15 +70,14 @@ func ReviewBundle(ctx context.Context, env Env, bundle *txn.Bundle, options Revi
 	if err != nil {
 		return result, err
 	}
-	var diff strings.Builder
+	diffs := parallel.Gather(result.Plan.Writes, func(w txn.Write) []string { return []string{review.Diff(w, withheld(ctx, w))} })
 	for _, w := range result.Plan.Writes {
-		diff.WriteString(review.Diff(w, withheld(ctx, w)))
 		result.Files = append(result.Files, changedFile(w, options.WithText && !withheld(ctx, w)))
 	}
 	for _, warning := range result.Plan.Warnings {
 		result.Warnings = append(result.Warnings, warning.Message)
 	}
-	result.Diff = diff.String()
+	result.Diff = strings.Join(diffs, "")
 	return result, nil
 }
 

@@ -91,6 +91,9 @@ func narrow(schema *jsonschema.Schema) {
 			delete(schema.Properties, name)
 		case jsonTypes[name] != nil:
 			property.Type, property.Items = jsonTypes[name].Type, jsonTypes[name].Items
+		case name == "approvedPlanSha256":
+			// The command leaves it optional, so that the engine's own refusal is the one given.
+			schema.Required = append(schema.Required, name)
 		case name == "op":
 			for _, op := range builder.Ops() {
 				property.Enum = append(property.Enum, op)

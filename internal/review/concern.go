@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/refactor"
 	"vault-lsp/txn"
 )
@@ -63,25 +64,24 @@ func concern(code, format string, items []string) []Concern {
 }
 
 // namesWhere returns the quoted names of the writes that pass a test.
-func namesWhere(writes []txn.Write, test func(txn.Write) bool) (names []string) {
-	for _, w := range writes {
+func namesWhere(writes []txn.Write, test func(txn.Write) bool) []string {
+	return parallel.Gather(writes, func(w txn.Write) []string {
 		if !test(w) {
-			continue
+			return nil
 		}
 		name := fmt.Sprintf("%q", cmp.Or(w.From, w.Path))
 		if w.From != "" {
 			name += fmt.Sprintf(" to %q", w.Path)
 		}
-		names = append(names, name)
-	}
-	return names
+		return []string{name}
+	})
 }
 
 // removesMost reports whether over half of a file's text is gone afterwards.
 // Putting a few words in place of a few others is an edit, however small the file.
 func removesMost(w txn.Write) bool {
 	const fewWords = 64
-	if w.Mode == txn.Delete || len(w.Old) == 0 {
+	if w.Mode == txn.Delete || len(w.Old) == 0 || keepsMostLines(w) {
 		return false
 	}
 	kept := map[string]int{}
@@ -98,6 +98,17 @@ func removesMost(w txn.Write) bool {
 		}
 	}
 	return 2*lost > total && (lost > fewWords || 2*after < total)
+}
+
+// keepsMostLines settles the usual case, a rewritten link or two, without counting words.
+func keepsMostLines(w txn.Write) bool {
+	kept, newLines := 0, bytes.Split(w.New, []byte("\n"))
+	for i, line := range bytes.Split(w.Old, []byte("\n")) {
+		if i < len(newLines) && bytes.Equal(line, newLines[i]) {
+			kept += len(bytes.TrimSpace(line))
+		}
+	}
+	return 2*kept >= len(w.Old)
 }
 
 func words(text []byte) iter.Seq[[]byte] {
