@@ -117,3 +117,12 @@ func (y typist) leadsTo(item completionItem, before, after string) error {
 	}
 	return nil
 }
+
+func TestABlockOfALongNoteIsFoundFromAnywhere(t *testing.T) {
+	t.Parallel()
+	root := lsptest.WriteVault(t, map[string]string{"a.md": "", "Long.md": strings.Repeat("filler ", 30000) + "\n\nneedle ^key\n"})
+	items := typeNote(t, lsptest.Connect(t, inProcess(lsp.Options{}), root).Initialize(nil), "a.md", "[[^^needle‸").offers()
+	if len(items) != 1 || items[0].Detail != "Long.md#^key" {
+		t.Errorf("got %+v", items)
+	}
+}

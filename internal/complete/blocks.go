@@ -92,15 +92,21 @@ func (d *draft) addBlocks(target string, query names.Query) {
 
 func (d *draft) addAnyBlocks(typed string) {
 	words := names.NewQuery(typed).Words()
-	for target := range words.Notes(d.Snapshot, d.Obsidian().Ignores) {
-		layout := markdown.ParseLayout(d.Text(target))
-		for _, b := range d.blocksOf(target, layout) {
-			if words.In(b.text + " ^" + b.id) {
-				d.addBlock(target, layout, b)
-			}
-			if d.full() {
-				return
-			}
+	// This note holds the words whatever they are, so it must not use up the search.
+	d.addBlocksWith(words, d.Path)
+	for target := range words.Notes(d.Snapshot, func(path string) bool { return path == d.Path || d.Obsidian().Ignores(path) }) {
+		if d.full() {
+			return
+		}
+		d.addBlocksWith(words, target)
+	}
+}
+
+func (d *draft) addBlocksWith(words *names.WordQuery, target string) {
+	layout := markdown.ParseLayout(d.Text(target))
+	for _, b := range d.blocksOf(target, layout) {
+		if !d.full() && words.In(b.text+" ^"+b.id) {
+			d.addBlock(target, layout, b)
 		}
 	}
 }

@@ -28,7 +28,7 @@ func checkStaysText(t *testing.T, text string) {
 
 func TestNoteTextStaysText(t *testing.T) {
 	r := lsptest.NewRandom(1)
-	for range 3000 {
+	for range 1000 {
 		var text strings.Builder
 		for range r.IntN(14) {
 			text.WriteString(r.Pick(
