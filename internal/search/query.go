@@ -74,4 +74,3 @@ func (q *Query) add(operator, value string, negated bool) {
 
 // Size returns the number of words, phrases and filters.
 func (q *Query) Size() int { return len(q.wanted) + len(q.unwanted) + len(q.places) + len(q.facts) }
-

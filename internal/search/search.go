@@ -121,7 +121,7 @@ const (
 	// saturation and lengthBias are k1 and b of BM25, at their usual values.
 	saturation, lengthBias = 1.2, 0.75
 	// A term that is the note's whole name outweighs any number of them in the text.
-	nameWeight  = 2 * (saturation + 1)
+	nameWeight = 2 * (saturation + 1)
 	// An alias is in the text too, and the two together must stay below a name.
 	aliasWeight = 0.5
 	// More matches than this would hardly change a score.
