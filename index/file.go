@@ -124,6 +124,10 @@ func (f *file) read(root string) {
 		if f.problem = f.sizeProblem(); f.problem != nil {
 			return
 		}
+		if first := f.onDisk(); first.stamp.Kind == disk.Absent {
+			f.setText(first.text) // an attachment that is only in memory becomes a note
+			return
+		}
 		switch text, err := disk.Read(disk.Abs(root, f.onDisk().path), f.stamp); {
 		case errors.Is(err, disk.ErrChanged):
 			f.stale = true

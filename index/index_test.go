@@ -198,3 +198,12 @@ func TestAnEditParsesAndTabulatesOnlyThatNote(t *testing.T) {
 		before = after
 	}
 }
+
+func TestAPlannedAttachmentCanBecomeANote(t *testing.T) {
+	links := read(t, open(t, t.TempDir(), index.Options{}), index.View{}, func(s *index.Snapshot) []markdown.Link {
+		return s.With([]index.Change{{Path: "a.txt", Text: "[[b]]"}}).With([]index.Change{{Path: "a.md", From: "a.txt"}}).Note("a.md").Links
+	})
+	if len(links) != 1 || links[0].Path != "b" {
+		t.Errorf("got %+v", links)
+	}
+}

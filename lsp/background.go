@@ -28,6 +28,7 @@ func (b *background) catchUp() error {
 	editor := b.editor.Load()
 	progress := b.newProgress("Indexing "+b.vault.name(), !b.warmed)
 	err := b.vault.Warm(b.vault.ctx, editor.view(b.vault), progress.report, func(view workspace.View) {
+		b.vault.refresher.advance(view.Snapshot)
 		for _, f := range features() {
 			if f.prepare != nil {
 				f.prepare(view.Snapshot)

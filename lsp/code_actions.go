@@ -94,7 +94,8 @@ func (r *request) offer(list *actionList, action codeaction.Action, prompted boo
 	switch {
 	case byEngine:
 		literal.Command = command()
-	case action.Costly && r.resolvesActionEdits():
+	// Neovim empties a file that it is told to create, so look again at the moment of choice.
+	case (action.Costly || action.Creates != "") && r.resolvesActionEdits():
 		literal.Data = command().Arguments[0]
 	case action.Costly && commandWorks && !prompted:
 		literal.Command = command()

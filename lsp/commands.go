@@ -1,10 +1,8 @@
 package lsp
 
 import (
-	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"go.lsp.dev/protocol"
@@ -86,19 +84,8 @@ func (r *request) commandEnv(argument protocol.LSPAny) (command.Env, error) {
 		// The newest state, since the user may type while a command waits for the lock.
 		Unsaved:        func(path string) bool { return r.session.editor.Load().unsaved(vault, path) },
 		CreateInEditor: r.editorCreator(vault),
-		Plans:          vault.plans(),
+		Plans:          &vault.plans,
 	}, nil
-}
-
-// keptPlans holds the *command.Plans of each open *servedVault.
-var keptPlans sync.Map
-
-func (v *servedVault) plans() *command.Plans {
-	plans, known := keptPlans.LoadOrStore(v, new(command.Plans))
-	if !known {
-		context.AfterFunc(v.ctx, func() { keptPlans.Delete(v) })
-	}
-	return plans.(*command.Plans)
 }
 
 // chooseVault returns the innermost open vault that holds the named path or URI.

@@ -1,11 +1,9 @@
 package lsp
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -15,35 +13,13 @@ import (
 	"vault-lsp/internal/opstore"
 )
 
-func init() { registered = append(registered, recovery) }
-
-func recovery() feature {
-	return feature{declare: func(s *session, _ *protocol.ServerCapabilities) { go s.watchForCrashes() }}
-}
-
-// watchForCrashes polls, because the watcher leaves dot-folders out and a crash is no event anyway.
-func (s *session) watchForCrashes() {
-	defer s.survive(func(error) {})
-	var watches map[*servedVault]*crashWatch
-	for wait := 25 * time.Millisecond; ; wait = min(2*wait, 2*time.Second) {
-		select {
-		case <-s.ctx.Done():
-			return
-		case <-time.After(wait):
-		}
-		open := map[*servedVault]*crashWatch{}
-		for _, vault := range s.openVaults() {
-			open[vault] = cmp.Or(watches[vault], &crashWatch{session: s, vault: vault})
-			open[vault].look()
-		}
-		watches = open
-	}
-}
-
-// crashWatch tells the user, once, of each interrupted operation of a vault.
+// crashWatch tells the user, once, of each interrupted operation of a vault. It
+// looks when the vault is opened and when its files change: a writer that died
+// before it changed any has left nothing half done.
 type crashWatch struct {
 	*session
 	vault *servedVault
+	wake  signal
 	told  []string
 	// stores holds the stamps of the operations' folders at the last look.
 	stores []disk.Stamp
@@ -51,6 +27,7 @@ type crashWatch struct {
 
 // look costs a few stats unless an operation has begun since the last time.
 func (w *crashWatch) look() {
+	defer w.survive(func(error) {})
 	var stores []disk.Stamp
 	for _, store := range opstore.Stores {
 		stores = append(stores, disk.Stat(disk.Abs(w.vault.Root(), string(store))))
@@ -60,7 +37,8 @@ func (w *crashWatch) look() {
 	}
 	ids, err := command.Interrupted(w.vault.ctx, command.Env{Vault: w.vault.Vault})
 	if w.vault.ctx.Err() != nil || err != nil && fault.From(err).Exit == fault.ExitConflict {
-		return // a writer is at work, and may yet crash
+		w.wake.raise() // a writer is at work, and may yet crash
+		return
 	}
 	if w.stores = stores; err != nil {
 		w.log("looking for interrupted operations: " + err.Error())

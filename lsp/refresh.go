@@ -1,17 +1,11 @@
 package lsp
 
 import (
-	"context"
+	"cmp"
 	"sync"
-	"time"
 
 	"vault-lsp/index"
 )
-
-func init() { registered = append(registered, refreshing) }
-
-// refreshers holds the *refresher of each *servedVault whose lenses or tokens the client shows.
-var refreshers sync.Map
 
 // refresher has the client ask again for lenses and tokens, which depend on other files.
 type refresher struct {
@@ -20,20 +14,10 @@ type refresher struct {
 	wake  signal
 
 	mutex sync.Mutex
-	last  *index.Snapshot
+	// last is nil until the client shows a lens or token of the vault.
+	last *index.Snapshot
 	// owed is set when an answer was put off until the vault is parsed.
 	owed bool
-}
-
-func refreshing() feature {
-	return feature{prepare: func(snapshot *index.Snapshot) {
-		refreshers.Range(func(_, value any) bool {
-			if f := value.(*refresher); f.vault.Root() == snapshot.Root() {
-				f.advance(snapshot)
-			}
-			return true
-		})
-	}}
 }
 
 func (s *session) refreshesLenses() bool {
@@ -52,24 +36,22 @@ func (s *session) refreshAfterChanges(d *document, owed bool) {
 	if vault == nil || !s.refreshesLenses() && !s.refreshesTokens() {
 		return
 	}
-	value, known := refreshers.LoadOrStore(vault, &refresher{session: s, vault: vault, wake: make(signal, 1), last: d.Snapshot})
-	f := value.(*refresher)
-	if !known {
-		const delay = 300 * time.Millisecond
-		context.AfterFunc(vault.ctx, func() { refreshers.Delete(vault) })
-		go vault.each(f.wake, delay, f.refresh)
-	}
-	if owed || !known {
-		f.mutex.Lock()
-		f.owed = f.owed || owed
-		f.mutex.Unlock()
+	f := &vault.refresher
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.owed = f.owed || owed; owed || f.last == nil {
 		vault.behind.raise() // the background may have just passed
 	}
+	f.last = cmp.Or(f.last, d.Snapshot)
 }
 
+// advance is called when the background has parsed a snapshot.
 func (f *refresher) advance(now *index.Snapshot) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
+	if f.last == nil {
+		return
+	}
 	if f.owed || now.Policy() != f.last.Policy() || !f.onlyTyping(now.Since(f.last), now) {
 		f.wake.raise()
 	}

@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"vault-lsp/index"
+	"vault-lsp/internal/command"
 	"vault-lsp/internal/workspace"
 )
 
@@ -30,6 +31,8 @@ type servedVault struct {
 	// come in bursts and are worth a short wait.
 	edited, diskChanged, behind signal
 	publisher                   publisher
+	refresher                   refresher
+	plans                       command.Plans
 }
 
 func (v *servedVault) name() string { return filepath.Base(v.spelledRoot) }
@@ -72,12 +75,17 @@ func (s *session) openVault(root string) (*servedVault, error) {
 	s.vaults[vault.Root()] = vault
 	s.configure(vault, s.pushedSettings)
 
-	const diskDelay, backgroundDelay = 20 * time.Millisecond, 50 * time.Millisecond
+	const diskDelay, backgroundDelay, refreshDelay = 20 * time.Millisecond, 50 * time.Millisecond, 300 * time.Millisecond
 	background := &background{session: s, vault: vault}
-	go vault.each(vault.diskChanged, diskDelay, vault.edited.raise)
+	crashes := &crashWatch{session: s, vault: vault, wake: make(signal, 1)}
+	vault.refresher = refresher{session: s, vault: vault, wake: make(signal, 1)}
+	go vault.each(vault.refresher.wake, refreshDelay, vault.refresher.refresh)
+	go vault.each(vault.diskChanged, diskDelay, func() { vault.edited.raise(); crashes.wake.raise() })
+	go vault.each(crashes.wake, backgroundDelay, crashes.look)
 	go s.repeat(vault, vault.edited, 0, func() error { defer vault.behind.raise(); return s.checkOpenDocuments(vault) })
 	go s.repeat(vault, vault.behind, backgroundDelay, background.catchUp)
 	vault.edited.raise()
+	crashes.wake.raise()
 	return vault, nil
 }
 

@@ -1,14 +1,12 @@
 package builder
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"vault-lsp/index"
 	"vault-lsp/internal/diagnose"
 	"vault-lsp/internal/fault"
-	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/refactor"
 	"vault-lsp/internal/settings"
@@ -59,29 +57,9 @@ func exactSpellings(view workspace.View, path string) (edits []refactor.Edit) {
 			continue
 		}
 		if finding, _ := judge.Link(link); len(finding.Suggestions) > 0 {
-			edits = append(edits, respell(link, finding.Suggestions[0])...)
+			respelled, _ := refactor.Retarget(note.Text, link, finding.Suggestions[0].Path, finding.Suggestions[0].Subpath)
+			edits = append(edits, respelled...) // none if the link's syntax cannot hold the exact spelling
 		}
 	}
-	// The uses of a reference share its definition.
-	slices.SortFunc(edits, func(a, b refactor.Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	return slices.Compact(edits)
-}
-
-// respell returns nothing if the link's syntax cannot hold the exact spelling.
-func respell(link *markdown.Link, exact diagnose.Suggestion) (edits []refactor.Edit) {
-	if exact.Path != link.Path {
-		text, ok := link.SpellPath(exact.Path)
-		if !ok {
-			return nil
-		}
-		edits = append(edits, refactor.Edit{Span: link.PathSpan, Text: text})
-	}
-	if exact.Subpath != link.Subpath {
-		text, ok := link.SpellSubpath(exact.Subpath)
-		if !ok {
-			return nil
-		}
-		edits = append(edits, refactor.Edit{Span: link.SubpathSpan, Text: text})
-	}
-	return edits
+	return refactor.InOrder(edits)
 }

@@ -18,20 +18,12 @@ func (b *builder) move(c Change) error {
 	if strings.HasSuffix(c.To, "/") && !b.isFolder(strings.TrimSuffix(c.From, "/")) {
 		c.To += vaultpath.Base(c.From)
 	}
-	// A snapshot reads an attachment's bytes from the disk, where these are not yet.
-	if f := b.files[spelledIn(b.current().Snapshot, c.From)]; f != nil && f.edited != nil && !isIndexedText(c.From) && isIndexedText(c.To) {
-		return fault.New("INVALID_MOVE", "%q is written by an earlier change, and would become another kind of file; move it first", c.From)
-	}
 	if vaultpath.IsNote(c.From) && !vaultpath.IsNote(c.To) {
 		b.warnings = append(b.warnings, c.To+" does not end in .md, so it is no note any more")
 	}
 	return b.refactor(func(s *index.Snapshot, options refactor.Options) (*refactor.Plan, error) {
 		return refactor.Move(s, []refactor.Rename{{From: c.From, To: c.To}}, options)
 	})
-}
-
-func isIndexedText(path string) bool {
-	return vaultpath.IsNote(path) || vaultpath.IsCanvas(path) || vaultpath.IsBase(path)
 }
 
 func (b *builder) isFolder(path string) bool {

@@ -11,8 +11,8 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// longestName bounds the cost of comparing two names.
-const longestName = 255
+// These bound the cost of one search, however many names share a half.
+const longestName, mostCompared = 255, 512
 
 // nameList finds the names that are a slip of the fingers away from another,
 // without looking at them all: a slip leaves one half of a name whole.
@@ -64,7 +64,7 @@ func sharingHalf(names []name, key string, digits uint32) (found []nearness) {
 	half, limit := string(letters[:max((len(letters)-1)/2, min(len(letters), 1))]), min(len(letters)/4, 2)
 	start := sort.Search(len(names), func(i int) bool { return names[i].compare(name{key: half, digits: digits}) >= 0 })
 	previous, distance := "", 0
-	for _, n := range names[start:] {
+	for _, n := range names[start:min(start+mostCompared, len(names))] {
 		if n.digits != digits || !strings.HasPrefix(n.key, half) {
 			break
 		}
