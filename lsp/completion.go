@@ -44,7 +44,7 @@ var completionKinds = [...]protocol.CompletionItemKind{
 func answerCompletion(r *request, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
 	return atPosition(r, params.TextDocumentPositionParams, func(d *document, offset int) (*protocol.CompletionList, error) {
 		found := complete.At(complete.Request{
-			View: d.View, Path: d.path, Offset: offset, Now: time.Now(), EditsOtherNotes: r.appliesEdits(),
+			View: d.View, Path: d.path, Offset: offset, Now: time.Now(), EditsOtherNotes: r.finishesCompletions(),
 			// A menu after "key: " would take the Enter that starts a list.
 			OnlyLinks: *orZero(params.Context.TriggerCharacter) == " ",
 		})
@@ -57,6 +57,10 @@ func answerCompletion(r *request, params *protocol.CompletionParams) (*protocol.
 		return list, nil
 	})
 }
+
+// finishesCompletions reports whether an item's command will run, and may edit.
+// No capability says so, and Helix ignores the command.
+func (s *session) finishesCompletions() bool { return s.appliesEdits() && s.clientName != "helix" }
 
 // filterText is what clients filter and rank again by. With what is typed in
 // front, every item passes and scores the same. The rest of the label keeps an
@@ -87,7 +91,7 @@ func (r *request) completionItem(d *document, typed markdown.Span, item complete
 	} else if block != nil {
 		rest.Block = newBlockID{block.Path, block.Anchor, block.ID}
 	}
-	if item.End > typed.End && r.appliesEdits() {
+	if item.End > typed.End && r.finishesCompletions() {
 		rest.Leftover = leftover{
 			Start: d.position(d.path, typed.Start), Inserted: item.Text, Text: d.note.Text[typed.End:item.End],
 			Following: markdown.LineAt(d.note.Text, item.End).End - item.End,

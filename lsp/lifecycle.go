@@ -55,7 +55,7 @@ func (r *request) lifecycle(message *jsonrpc2.Request) (handled bool, result any
 }
 
 func initialize(r *request, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
-	r.can, r.initialOptions = params.Capabilities, params.InitializationOptions
+	r.can, r.clientName, r.initialOptions = params.Capabilities, params.ClientInfo.Name, params.InitializationOptions
 	server := protocol.ServerCapabilities{PositionEncoding: protocol.PositionEncodingKindUTF16}
 	r.unit = position.UTF16
 	if slices.Contains(orZero(r.can.General).PositionEncodings, protocol.PositionEncodingKindUTF8) {

@@ -72,6 +72,7 @@ type session struct {
 	phase phase
 	// These are set by initialize and never changed.
 	can            protocol.ClientCapabilities
+	clientName     string
 	unit           position.Unit
 	initialOptions []byte
 

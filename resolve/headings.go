@@ -39,21 +39,11 @@ func lowerComposed(text string) string { return vaultpath.Lower(vaultpath.Compos
 func slugger() func(Heading) []string {
 	seen := map[string]int{}
 	return func(h Heading) []string {
-		slug := strings.Map(slugRune, lowerComposed(h.Text))
+		slug := markdown.Slug(h.Text)
 		seen[slug]++
 		if repeat := seen[slug] - 1; repeat > 0 {
 			slug += "-" + strconv.Itoa(repeat)
 		}
 		return []string{slug}
 	}
-}
-
-func slugRune(r rune) rune {
-	switch {
-	case r == ' ':
-		return '-'
-	case r == '-', r == '_', unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number):
-		return r
-	}
-	return -1
 }

@@ -12,9 +12,9 @@ import (
 // would be collected all the time, and too much for a large one.
 func tuneCollector() {
 	const (
-		leastSlack = 20 << 20
+		leastSlack = 10 << 20
 		// A large heap is mostly text, which costs the collector nothing to scan.
-		leastPercent = 25
+		leastPercent = 10
 		// The runtime never aims below 4 MB times the percentage.
 		smallestHeap = 4 << 20
 	)

@@ -10,6 +10,7 @@ import (
 	"vault-lsp/internal/disk"
 	"vault-lsp/internal/moment"
 	"vault-lsp/internal/newnote"
+	"vault-lsp/internal/obsidian"
 	"vault-lsp/internal/vaultpath"
 	"vault-lsp/internal/workspace"
 	"vault-lsp/txn"
@@ -38,6 +39,9 @@ var DailyNote = declare(Spec{
 	}
 	plan := func(view workspace.View) (newnote.Note, error) { return newnote.Daily(view, day) }
 	result, err := env.ensureNote(ctx, plan)
+	if result.Created && disk.Stat(disk.Abs(env.Vault.Root(), obsidian.DailyNotesFile)).Kind == disk.Absent {
+		env.Vault.WarnOnce(obsidian.DailyNotesFile + " is missing, so daily notes are named YYYY-MM-DD and go in the vault's root")
+	}
 	if err != nil {
 		// Another program may have created it in the meantime, which is as good.
 		if note, again := env.planNote(ctx, plan); again == nil && note.Exists {

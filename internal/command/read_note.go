@@ -89,7 +89,7 @@ func partOf(view workspace.View, path, subpath string) (markdown.Span, error) {
 	link := &markdown.Link{Subpath: subpath}
 	switch verdict := view.Resolve(path, link); {
 	case verdict.Status != resolve.Resolved:
-		return whole, linkFailure(view, path, link, verdict)
+		return whole, LinkFailure(view, path, link)
 	case verdict.Block != "":
 		return view.Anchor(verdict), nil
 	case len(verdict.Headings) > 0:

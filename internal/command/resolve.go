@@ -51,7 +51,7 @@ var ResolveWikilink = declare(Spec{
 		}
 		verdict := view.Resolve(source, &link)
 		if verdict.Status != resolve.Resolved {
-			return result, linkFailure(view, source, &link, verdict)
+			return result, LinkFailure(view, source, &link)
 		}
 		result = ResolveResult{Path: verdict.Path, Subpath: subpathOf(link), Origin: originOf(view)}
 		if alias := strings.TrimSpace(link.DisplaySpan.In(text)); alias != "" {
@@ -81,7 +81,9 @@ var failureCodes = map[resolve.Status]string{
 	resolve.SourceRequired:  "SOURCE_REQUIRED",
 }
 
-func linkFailure(view workspace.View, source string, link *markdown.Link, verdict resolve.Verdict) error {
+// LinkFailure returns why a link does not resolve, as vault.resolveWikilink says it.
+func LinkFailure(view workspace.View, source string, link *markdown.Link) error {
+	verdict := view.Resolve(source, link)
 	judge := diagnose.Judge{Snapshot: view.Snapshot, Source: source, SkipAliases: true}
 	finding, _ := judge.Link(link)
 	failure := unresolved(failureCodes[verdict.Status], "%s", finding.Message).With("target", link.Path)

@@ -15,12 +15,15 @@ import (
 	"vault-lsp/internal/vaultpath"
 )
 
+// DailyNotesFile holds the settings of daily notes.
+const DailyNotesFile = ".obsidian/daily-notes.json"
+
 var files = [...]struct {
 	path  string
 	apply func(*Config, *object)
 }{
 	{".obsidian/app.json", (*Config).applyApp},
-	{".obsidian/daily-notes.json", (*Config).applyDailyNotes},
+	{DailyNotesFile, (*Config).applyDailyNotes},
 	{".obsidian/templates.json", (*Config).applyTemplates},
 }
 

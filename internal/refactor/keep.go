@@ -198,7 +198,7 @@ func (k *keeper) conclude(reviews []review) error {
 		return refuse(codeCannotKeep, "no spelling would keep the meaning of %s; choose another name, or change those links first", lost)
 	case links[settled] != nil && !k.options.AllowAmbiguous:
 		return refuse(codeSettles,
-			"the change would settle ambiguous links by accident: %s; give each a path first, or allow it with allowAmbiguous (--allow-ambiguous)", settled)
+			"the change would settle ambiguous links by accident: %s; give each a path first, or let a command go on with allowAmbiguous (--allow-ambiguous)", settled)
 	case links[settled] != nil:
 		k.warn("These links were ambiguous and no longer are; check that they lead where you want: %s", few(links[settled]))
 	}

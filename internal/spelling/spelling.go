@@ -94,23 +94,18 @@ func writable(path string, syntax resolve.Syntax) bool {
 // heading that an earlier twin hides.
 func Heading(s *index.Snapshot, target string, heading int) (string, bool) {
 	headings := s.Note(target).Headings
-	var ancestors []int
-	for i, level := heading-1, headings[heading].Level; i >= 0 && level > 1; i-- {
-		if headings[i].Level < level {
-			ancestors, level = append(ancestors, i), headings[i].Level
-		}
-	}
 	strict := s.Under(resolve.Strict).Resolver()
 	subpath := HeadingName(headings[heading].Text)
-	for {
+	for outermost := heading; ; subpath = HeadingName(headings[outermost].Text) + "#" + subpath {
 		chain := strict.Resolve(resolve.Link{Subpath: subpath}, target).Headings
 		if len(chain) > 0 && chain[len(chain)-1] == heading {
 			return subpath, true
 		}
-		if len(ancestors) == 0 {
-			return "", false
+		for level := headings[outermost].Level; headings[outermost].Level >= level; {
+			if outermost--; outermost < 0 || level == 1 {
+				return "", false
+			}
 		}
-		subpath, ancestors = HeadingName(headings[ancestors[0]].Text)+"#"+subpath, ancestors[1:]
 	}
 }
 

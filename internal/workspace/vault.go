@@ -18,6 +18,7 @@ import (
 type Vault struct {
 	Index *index.Vault
 	warn  func(message string)
+	told  sync.Map
 
 	mutex     sync.Mutex
 	overrides []settings.Source
@@ -43,6 +44,13 @@ func (v *Vault) Root() string { return v.Index.Root() }
 func (v *Vault) Warn(message string) {
 	if v.warn != nil {
 		v.warn(message)
+	}
+}
+
+// WarnOnce is Warn for a message that is not to be repeated.
+func (v *Vault) WarnOnce(message string) {
+	if _, told := v.told.LoadOrStore(message, true); !told {
+		v.Warn(message)
 	}
 }
 
