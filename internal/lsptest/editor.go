@@ -225,6 +225,20 @@ func (e *Editor) AwaitDiagnostics(patience time.Duration, path string, accept fu
 	})
 }
 
+// ForgetSuperseded drops every message but the last diagnostics of each file.
+func (e *Editor) ForgetSuperseded() {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	last := map[string]Message{}
+	for _, message := range e.received {
+		var params struct{ URI string }
+		if message.Method == "textDocument/publishDiagnostics" && json.Unmarshal(message.Params, &params) == nil {
+			last[params.URI] = message
+		}
+	}
+	e.received = slices.Collect(maps.Values(last))
+}
+
 // WriteFile writes a file, and the folders above it.
 func WriteFile(t testing.TB, file, text string) {
 	t.Helper()
