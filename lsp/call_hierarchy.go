@@ -10,8 +10,6 @@ import (
 	"vault-lsp/internal/vaultpath"
 )
 
-func init() { registered = append(registered, callHierarchy) }
-
 // callHierarchy takes files for functions and links for calls. An item is known by its URI alone.
 func callHierarchy() feature {
 	return feature{

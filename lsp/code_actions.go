@@ -11,8 +11,6 @@ import (
 	"vault-lsp/internal/settings"
 )
 
-func init() { registered = append(registered, codeActions) }
-
 func codeActions() feature {
 	return feature{
 		declare: func(s *session, server *protocol.ServerCapabilities) {

@@ -9,8 +9,6 @@ import (
 	"vault-lsp/internal/markdown"
 )
 
-func init() { registered = append(registered, codeLenses) }
-
 const (
 	// showReferencesCommand is the client's, and takes a URI, a position and locations.
 	showReferencesCommand = "vault-lsp.showReferences"

@@ -12,8 +12,6 @@ import (
 	"vault-lsp/internal/tags"
 )
 
-func init() { registered = append(registered, completion) }
-
 func completion() feature {
 	return feature{
 		declare: func(_ *session, server *protocol.ServerCapabilities) {

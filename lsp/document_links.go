@@ -9,8 +9,6 @@ import (
 	"vault-lsp/resolve"
 )
 
-func init() { registered = append(registered, documentLinks) }
-
 func documentLinks() feature {
 	return feature{
 		declare: func(_ *session, server *protocol.ServerCapabilities) {

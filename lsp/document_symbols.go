@@ -8,8 +8,6 @@ import (
 	"vault-lsp/internal/markdown"
 )
 
-func init() { registered = append(registered, documentSymbols) }
-
 func documentSymbols() feature {
 	return feature{
 		declare: func(_ *session, server *protocol.ServerCapabilities) {

@@ -17,11 +17,8 @@ type feature struct {
 	prepare func(*index.Snapshot)
 }
 
-// registered are the features that add themselves.
-var registered []func() feature
-
 func features() []feature {
-	all := []feature{
+	return []feature{
 		synchronization(),
 		folders(),
 		configuration(),
@@ -29,12 +26,21 @@ func features() []feature {
 		diagnostics(),
 		definition(),
 		references(),
+		completion(),
+		hover(),
+		codeActions(),
+		renaming(),
+		documentSymbols(),
 		workspaceSymbols(),
+		documentLinks(),
+		highlights(),
+		folding(),
+		semanticTokens(),
+		codeLenses(),
+		callHierarchy(),
 		newNotes(),
+		noteLinks(),
+		locateCommands(),
 		commands(),
 	}
-	for _, f := range registered {
-		all = append(all, f())
-	}
-	return all
 }

@@ -9,8 +9,6 @@ import (
 	"vault-lsp/internal/markdown"
 )
 
-func init() { registered = append(registered, folding) }
-
 func folding() feature {
 	return feature{
 		declare: func(_ *session, server *protocol.ServerCapabilities) {

@@ -10,8 +10,6 @@ import (
 	"vault-lsp/resolve"
 )
 
-func init() { registered = append(registered, highlights) }
-
 func highlights() feature {
 	return feature{
 		declare: func(_ *session, server *protocol.ServerCapabilities) {

@@ -10,8 +10,6 @@ import (
 	"vault-lsp/internal/tags"
 )
 
-func init() { registered = append(registered, hover) }
-
 func hover() feature {
 	return feature{
 		declare: func(_ *session, server *protocol.ServerCapabilities) { server.HoverProvider = protocol.Boolean(true) },

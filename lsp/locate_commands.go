@@ -10,8 +10,6 @@ import (
 	"vault-lsp/internal/fault"
 )
 
-func init() { registered = append(registered, locateCommands) }
-
 // locateCommands spare an editor's plugin from knowing how vaults are found. They wait for no index.
 func locateCommands() feature {
 	return feature{commands: map[string]handler{

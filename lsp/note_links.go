@@ -16,8 +16,6 @@ import (
 	"vault-lsp/resolve"
 )
 
-func init() { registered = append(registered, noteLinks) }
-
 // noteLinks serves an editor's own views and previews, which must not parse or resolve for themselves.
 func noteLinks() feature {
 	return feature{commands: map[string]handler{

@@ -12,8 +12,6 @@ import (
 	"vault-lsp/internal/spelling"
 )
 
-func init() { registered = append(registered, renaming) }
-
 func renaming() feature {
 	offered := new(offeredMove)
 	return feature{

@@ -14,8 +14,6 @@ import (
 	"vault-lsp/resolve"
 )
 
-func init() { registered = append(registered, semanticTokens) }
-
 // The types are standard ones, which every theme colours.
 var tokenLegend = protocol.SemanticTokensLegend{
 	TokenTypes:     []string{"class", "enumMember", "variable", "keyword", "comment"},

@@ -5,9 +5,6 @@ import "github.com/spf13/cobra"
 // version is set by the release build.
 var version = "0.1.0"
 
-// registered are the commands that add themselves.
-var registered []func() *cobra.Command
-
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "vault-lsp",
@@ -39,8 +36,5 @@ func rootCommand() *cobra.Command {
 		transactionCommand(),
 		checkpointCommand(),
 	)
-	for _, c := range registered {
-		root.AddCommand(c())
-	}
 	return root
 }

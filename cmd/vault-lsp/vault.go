@@ -1,7 +1,7 @@
 package main
 
 import (
-	"bufio"
+	"os"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -56,10 +56,14 @@ func runWithMeter[Args, Result any](cmd *cobra.Command, doing string, c command.
 }
 
 func printResult(cmd *cobra.Command, result any) error {
-	out := bufio.NewWriter(cmd.OutOrStdout())
-	options := json.JoinOptions(jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
-	if err := json.MarshalEncode(jsontext.NewEncoder(out, options), result, options); err != nil {
+	text, err := json.Marshal(result, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	if err != nil {
 		return err
 	}
-	return out.Flush()
+	// JSON leaves some control characters as they are, and reads these escapes back.
+	if isTerminal(os.Stdout) {
+		text = []byte(printable(string(text)))
+	}
+	_, err = cmd.OutOrStdout().Write(append(text, '\n'))
+	return err
 }

@@ -17,12 +17,9 @@ import (
 	"vault-lsp/internal/workspace"
 )
 
-// registered are the commands that add themselves.
-var registered []Command
-
 // All lists every command.
 func All() []Command {
-	return append([]Command{
+	return []Command{
 		ResolveWikilink,
 		GetBacklinks,
 		Status,
@@ -41,7 +38,7 @@ func All() []Command {
 		List,
 		Undo,
 		Checkpoint,
-	}, registered...)
+	}
 }
 
 // Env is what a command runs against.
