@@ -84,6 +84,14 @@ func TestAFileThatChangesWhileItIsRead(t *testing.T) {
 	}
 }
 
+func TestHoldersAreRealFolders(t *testing.T) {
+	fsys := newFolder(t)
+	check(t, errors.Join(fsys.Mkdir("empty", 0o755), os.Symlink("dir", filepath.Join(fsys.Root(), "link"))))
+	if got := Holders(fsys, "", "b"); !got["dir"] || got["link"] || got["empty"] || got["a"] {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestRenamings(t *testing.T) {
 	fsys := newFolder(t)
 	if err := fsys.Rename("a", "dir/b", NoReplace); !errors.Is(err, fs.ErrExist) {

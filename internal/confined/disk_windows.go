@@ -142,3 +142,6 @@ func (d *disk) Rename(string, string, Renaming) error    { return CheckWritable(
 func (d *disk) Remove(string) error                      { return CheckWritable() }
 func (d *disk) RemoveFolder(string) error                { return CheckWritable() }
 func (d *disk) Sync(...string) error                     { return CheckWritable() }
+
+// Holders has no shortcut to offer here.
+func Holders(FS, string, string) map[string]bool { return nil }

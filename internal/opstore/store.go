@@ -4,7 +4,7 @@ package opstore
 
 import (
 	"errors"
-	"regexp"
+	"strings"
 
 	"vault-lsp/internal/canonjson"
 	"vault-lsp/internal/confined"
@@ -78,11 +78,11 @@ func (o Operation) Folder() string { return o.Store.Folder() + "/" + o.ID }
 // File returns the path of name in the operation's folder.
 func (o Operation) File(name string) string { return o.Folder() + "/" + name }
 
-var validID = regexp.MustCompile(`^[A-Za-z0-9._-]+$`)
+const idCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-"
 
 // CheckID refuses what cannot be an operation id.
 func CheckID(id string) error {
-	if len(id) > 128 || id == "." || id == ".." || !validID.MatchString(id) {
+	if id == "" || len(id) > 128 || id == "." || id == ".." || strings.TrimLeft(id, idCharacters) != "" {
 		return fault.New("INVALID_OPERATION_ID", "operation_id %.140q must be 1 to 128 letters, digits, dots, dashes or underscores", id)
 	}
 	return nil

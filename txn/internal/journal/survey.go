@@ -77,19 +77,19 @@ func (s *Survey) add(fsys confined.FS, store opstore.Store) error {
 			operations = append(operations, op)
 		}
 	}
-	if unpin, err := fsys.Pin(store.Folder()); err == nil {
-		defer unpin() // only to shorten the way to each result
+	finished := confined.Holders(fsys, store.Folder(), opstore.ResultFile)
+	for _, op := range operations {
+		e := entry{op: op, staged: staged[op.ID]}
+		if !finished[op.ID] {
+			if e.interrupted, err = isInterrupted(fsys, op); err != nil {
+				return err
+			}
+		}
+		if s.depth != Quick || e.staged || e.interrupted {
+			s.entries = append(s.entries, e)
+		}
 	}
-	entries := make([]entry, len(operations))
-	err = forEach(len(operations), func(i int) (err error) {
-		entries[i] = entry{op: operations[i], staged: staged[operations[i].ID]}
-		entries[i].interrupted, err = isInterrupted(fsys, operations[i])
-		return err
-	})
-	s.entries = append(s.entries, slices.DeleteFunc(entries, func(e entry) bool {
-		return s.depth == Quick && !e.staged && !e.interrupted
-	})...)
-	return err
+	return nil
 }
 
 func (s *Survey) addLeftovers(fsys confined.FS, store opstore.Store) (staged map[string]bool, err error) {
