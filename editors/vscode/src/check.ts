@@ -9,7 +9,7 @@ export async function checkVault(vault: Vault): Promise<void> {
   await vault.server.override({ "diagnostics.scope": "vault" });
   await commands.executeCommand("setContext", "vault-lsp.checking", true);
   const status = await vault.work("Checking the vault", "vault.status");
-  if (problemsIn(status) > 0) await commands.executeCommand("workbench.action.problems.focus");
+  if (problemsIn(status) + status.counts.information > 0) await commands.executeCommand("workbench.action.problems.focus");
   inform(describeStatus(vault.name, status));
 }
 

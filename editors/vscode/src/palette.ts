@@ -17,7 +17,7 @@ export function registerCommands(server: Server): Disposable {
     const vault = await chooseVault(server);
     if (vault) await run(vault);
   };
-  const table: Record<string, (argument: unknown) => Promise<void> | void> = {
+  const table: Record<string, (argument: unknown) => PromiseLike<void> | void> = {
     move: (file) => move(server, reviewer, file instanceof Uri ? file : undefined),
     dailyNote: inVault(openDailyNote),
     dailyNoteFor: inVault(openDailyNoteFor),
@@ -28,6 +28,7 @@ export function registerCommands(server: Server): Disposable {
     history: inVault((vault) => undo(reviewer, vault)),
     checkpoint: inVault(checkpoint),
     recover: inVault(recover),
+    showLinks: () => commands.executeCommand("vault-lsp.links.focus"),
     graph: inVault(showGraph),
     localGraph: () => showLocalGraph(server),
     applyReview: () => reviewer.answer(true),

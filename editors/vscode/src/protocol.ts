@@ -22,7 +22,7 @@ export interface IncomingLink extends LinkedPlace {
 
 export interface Status {
   policy: string;
-  counts: { notes: number; links: number; errors: number; warnings: number };
+  counts: { notes: number; errors: number; warnings: number; information: number };
   interrupted: string[];
 }
 

@@ -5,12 +5,15 @@ import { Refresher } from "./refresher";
 import type { Server } from "./server";
 import { likelyVaults } from "./vaults";
 
+/** Those that fail `vault-lsp check`. */
 export function problemsIn({ counts }: Status): number {
   return counts.errors + counts.warnings;
 }
 
 export function describeStatus(name: string, status: Status): string {
-  return `${name}: ${count(problemsIn(status), "problem")} in ${count(status.counts.notes, "note")} with ${count(status.counts.links, "link")}.`;
+  const { information, notes } = status.counts;
+  const notices = information > 0 ? ` and ${count(information, "notice")}` : "";
+  return `${name}: ${count(problemsIn(status), "problem")}${notices} in ${count(notes, "note")}.`;
 }
 
 /** The status bar's count of problems in the whole vault. */

@@ -1,0 +1,130 @@
+import { expect } from "@playwright/test";
+import { join } from "node:path";
+import { execute } from "./codeServer";
+import { builtBinary, test } from "./fixtures";
+
+test("a quick fix settles an ambiguous link", async ({ code, vault }, info) => {
+  await code.open("Home.md");
+  await expect(code.editor.locator(".squiggly-error")).toHaveCount(1);
+  await code.placeCursor(20, 6);
+  await code.page.keyboard.press("Control+.");
+  const fixes = code.page.locator(".action-widget .monaco-list-row.action");
+  await expect(fixes.filter({ hasText: /(Garden|Pottery)\/Plan/ })).toHaveCount(2);
+  await expect(fixes.first()).toContainText("Garden/Plan");
+  await code.page.screenshot({ path: info.outputPath("fixes.png") });
+  await code.page.keyboard.press("Enter");
+  await expect(code.editor.locator(".squiggly-error")).toHaveCount(0);
+  await code.page.keyboard.press("Control+s");
+  await expect.poll(() => vault.read("Home.md")).toMatch(/\[\[Garden\/Plan(\|Plan)?\]\] could be/);
+});
+
+test("a rename in the Explorer updates links", async ({ code, vault }) => {
+  await code.open("Pottery/Clay bodies.md");
+  await code.explorer.getByRole("treeitem", { name: "Clay bodies.md" }).click();
+  await code.page.keyboard.press("F2");
+  await code.explorer.locator("input").fill("Clays.md");
+  await code.page.keyboard.press("Enter");
+  await code.dialog("wants to make refactoring changes", "OK");
+  await expect.poll(() => vault.read("Home.md")).toContain("[[Glazes]] and [[Clays]]");
+  await expect.poll(() => vault.read("Pottery/Kiln.md")).toContain("[[Clays#Stoneware\\|stoneware]]");
+  await expect.poll(() => vault.read("Pottery/Plan.md")).toContain("[[Clays#Porcelain]]");
+  await expect(code.activeTab).toContainText("Clays.md");
+});
+
+test("a move is reviewed, applied, committed and undone", async ({ code, vault }, info) => {
+  await vault.commit();
+  const review = async () => {
+    await code.command("Vault: Move Note…");
+    await code.answer("Move Garden/Tea plants.md", "Garden/Camellias.md");
+    await expect(code.review).toContainText("Link impact: No link breaks");
+    await expect(code.review).toContainText("[[Camellias]]");
+  };
+  await code.open("Garden/Tea plants.md");
+  await review();
+  // No server colours a diff, so a span of its own is the grammar's doing.
+  await expect(code.review.locator(".view-line").getByText("Glazes", { exact: true }).first()).toBeVisible();
+  await code.command("Vault: Discard Reviewed Changes");
+  await expect(code.review).toBeHidden();
+  expect(await vault.git("status", "--porcelain")).toBe("");
+  await code.command("Notifications: Clear All Notifications");
+
+  await review();
+  await code.page.screenshot({ path: info.outputPath("review.png") });
+  expect(await vault.git("status", "--porcelain")).toBe("");
+  await code.notification("It changes 4 files").getByRole("button", { name: "Apply" }).click();
+  await expect(code.notification("Changed 4 files")).toBeVisible();
+  await expect(code.page.locator(".tab")).toHaveText(["Camellias.md"]);
+  expect(vault.has("Garden/Tea plants.md")).toBe(false);
+  expect(await vault.read("Pottery/Glazes.md")).toContain("see [[Camellias]].");
+
+  await code.command("Vault: Checkpoint an Operation in Git…");
+  await code.pick("Camellias.md");
+  await code.answer("Commit message", "Rename the tea plants");
+  await expect(code.notification("Committed")).toBeVisible();
+  expect(await vault.git("log", "-1", "--format=%s")).toBe("Rename the tea plants\n");
+
+  await code.command("Vault: History and Undo…");
+  await code.pick("Camellias.md");
+  await expect(code.review).toContainText("[[Tea plants]]");
+  await code.page.locator(".editor-actions").getByRole("button", { name: "Apply Reviewed Changes" }).click();
+  await expect(code.page.locator(".tab")).toHaveText(["Tea plants.md"]);
+  await vault.git("add", "--all");
+  expect(await vault.git("diff", "--cached", "HEAD~")).toBe("");
+});
+
+test("a move takes in unsaved links, and asks before it settles an ambiguous one", async ({ code, vault }) => {
+  await code.open("Pottery/Plan.md");
+  await code.placeCursor(5, 1);
+  await code.page.keyboard.insertText("[[Pottery/Plan]]");
+  await vault.write("Undecided.md", "[[Plan]]\n");
+  await expect(code.activeTab).toHaveClass(/dirty/);
+  await code.command("Vault: Move Note…");
+  await code.answer("Move Pottery/Plan.md", "Pottery/Repairs.md");
+  await code.dialog("Save these first?", "Save");
+  await code.dialog("ambiguous links", "Review Anyway");
+  await expect(code.review).toContainText("Undecided.md:1");
+  await expect(code.review).toContainText("Repairs]]");
+  await code.command("View: Close Editor");
+  await code.notification("It changes").getByRole("button", { name: "Apply" }).click();
+  await expect(code.notification("That review is closed")).toBeVisible();
+  expect(vault.has("Pottery/Repairs.md")).toBe(false);
+});
+
+test("a bundle file shows the links that it breaks, and yields to a newer edit", async ({ code, vault, scratch }) => {
+  const [changes, bundle] = [join(scratch, "changes.json"), join(scratch, "bundle.json")];
+  const edits = [{ op: "patch", path: "Pottery/Kiln.md", old: "## Loading", new: "## Packing" }];
+  await vault.write("../changes.json", JSON.stringify({ changes: edits }));
+  await vault.write("../bundle.json", (await execute(builtBinary(), ["transaction", "build", changes, "--vault", vault.root])).stdout);
+  const review = async () => {
+    await code.command("Vault: Apply Bundle File…");
+    await code.chooseFile("Bundle to review", bundle);
+    await expect(code.review).toContainText("1 link would break");
+    await expect(code.review).toContainText("[[Kiln#Loading|shelf]]");
+  };
+  const original = await vault.read("Pottery/Kiln.md");
+  await review();
+  await vault.write("Pottery/Kiln.md", "Newer\n");
+  await code.command("Vault: Apply Reviewed Changes");
+  await expect(code.notification(/vault-lsp: .*Kiln\.md/)).toBeVisible();
+  expect(await vault.read("Pottery/Kiln.md")).toBe("Newer\n");
+
+  await vault.write("Pottery/Kiln.md", original);
+  await review();
+  await code.command("Vault: Apply Reviewed Changes");
+  await expect.poll(() => vault.read("Pottery/Kiln.md")).toContain("## Packing");
+  await code.command("Vault: Recover Interrupted Operations");
+  await expect(code.notification("has no interrupted operation")).toBeVisible();
+});
+
+test("daily notes and templates", async ({ code, vault }) => {
+  await code.command("Vault: Open Today's Daily Note");
+  await expect(code.activeTab).toHaveText(/^\d{4}-\d\d-\d\d\.md/);
+  await code.command("Vault: Open Daily Note for a Date…");
+  await code.answer("Daily note", "2031-05-06");
+  await expect(code.editor).toContainText("# 2031-05-06");
+  await code.command("Vault: New Note from Template…");
+  await code.pick("Glaze test");
+  await code.answer("New note", "Shino");
+  await expect(code.activeTab).toContainText("Shino.md");
+  expect(await vault.read("Inbox/Shino.md")).toContain("# Shino\n\nFired in");
+});
