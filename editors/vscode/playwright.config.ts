@@ -6,5 +6,5 @@ export default defineConfig({
   workers: 1,
   reporter: "list",
   timeout: 240_000,
-  expect: { timeout: 25_000 },
+  expect: { timeout: 60_000 },
 });

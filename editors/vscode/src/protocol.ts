@@ -49,7 +49,7 @@ export interface Review {
   diff: string;
   linkImpact: Record<"broken" | "ambiguous" | "retargeted" | "fixed", AffectedLink[]>;
   files: ChangedFile[];
-  destructive: { message: string }[];
+  destructive: { code: string; message: string }[];
   warnings: string[];
 }
 

@@ -21,12 +21,13 @@ export function impactLine({ linkImpact }: Review): string {
 /** The first page of a review: all that the diffs do not show. */
 export function summary(review: Review): string {
   const section = (heading: string, lines: string[]) => (lines.length > 0 ? [[heading, ...lines.map((line) => `  ${line}`)].join("\n")] : []);
+  const concerns = review.destructive.filter(({ code }) => code !== "moves").map(({ message }) => message);
   return [
+    "To apply, click the check mark above. To discard, close this tab.",
     `Link impact: ${impactLine(review)}`,
     ...impacts.flatMap(([kind, fate]) => section(`Links that ${fate}`, review.linkImpact[kind].map(describeLink))),
-    ...section("Take note", [...review.destructive.map(({ message }) => message), ...review.warnings]),
-    // These have no diff of their own.
-    ...section("Other files", review.files.filter((file) => !hasDiff(file)).map(describeFile)),
+    ...section("Take note", [...concerns, ...review.warnings]),
+    ...section("Files", review.files.filter((file) => file.mode !== "replace" || !hasDiff(file)).map(describeFile)),
   ].join("\n\n");
 }
 

@@ -43,7 +43,10 @@ export class Reviewer {
     const label = `Review: ${title}`;
     const answered = new Promise<boolean>((answer) => (this.pending = { label, answer }));
     try {
+      // A tab that is not kept gives way to the next: the note's to the review, the review's to any file looked up.
+      await commands.executeCommand("workbench.action.keepEditor");
       await commands.executeCommand("vscode.changes", label, this.changesOf(review));
+      await commands.executeCommand("workbench.action.keepEditor");
       this.onTabs([]);
       void this.prompt(title, review);
       return await answered;

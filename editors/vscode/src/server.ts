@@ -10,6 +10,7 @@ import {
 import { findBinary } from "./binary";
 import { messageOf } from "./messages";
 import type { Results } from "./protocol";
+import { savingRenames } from "./renames";
 import { chosenSettings } from "./settings";
 
 class Client extends LanguageClient {
@@ -92,6 +93,7 @@ export class Server {
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {
           workspace: {
+            ...savingRenames(),
             configuration: ({ items }) =>
               items.map(({ scopeUri }) => ({ ...chosenSettings(scopeUri ? Uri.parse(scopeUri) : undefined), ...this.overrides })),
           },

@@ -21,11 +21,11 @@ test("definition, and a code lens's references", async ({ code }) => {
   await expect(code.page.locator(".peekview-widget")).toContainText("Home.md");
 });
 
-test("the Links view follows the active note and its edits", async ({ code }, info) => {
+test("the Links view follows the active note and its edits", async ({ code }) => {
   await code.open("Garden/Tea plants.md");
   await code.command("Vault: Show Backlinks and Outgoing Links");
   await expect(code.links.getByRole("treeitem", { name: "Backlinks" })).toContainText("3");
-  await code.page.screenshot({ path: info.outputPath("links.png") });
+  await code.screenshot("links");
   await code.links.getByRole("treeitem").filter({ hasText: "out of the wind" }).click();
   await expect(code.activeTab).toContainText("Plan.md");
   const outgoing = code.links.getByRole("treeitem", { name: "Outgoing links" });
@@ -40,19 +40,19 @@ test("the Links view follows the active note and its edits", async ({ code }, in
   await expect(code.status).toHaveText("Vault: 3 problems");
 });
 
-test("the preview links and embeds what the server resolves, and nothing else", async ({ code, vault }, info) => {
+test("the preview links and embeds what the server resolves, and nothing else", async ({ code, vault }) => {
   await code.open("Home.md");
   await code.command("Markdown: Open Preview");
   const preview = code.webview();
   await expect(preview.locator(".wikilink-unresolved")).toHaveText(["Plan", "Wheel throwing", "Kiln > Fireing", "glazes"]);
   await expect(preview.getByRole("link", { name: "firing", exact: true })).toHaveAttribute("href", "./Pottery/Kiln.md#firing");
-  await code.page.screenshot({ path: info.outputPath("home.png") });
+  await code.screenshot("home");
   await preview.getByRole("link", { name: "Kiln", exact: true }).click();
   await expect(code.activeTab).toContainText("Preview Kiln.md");
   await expect(preview.locator("img.wikilink")).toBeVisible();
   await expect(preview.locator("img.wikilink")).not.toHaveJSProperty("naturalWidth", 0);
   await expect(preview.locator("td").getByRole("link")).toHaveText(["stoneware", "Glazes > Celadon"]);
-  await code.page.screenshot({ path: info.outputPath("kiln.png") });
+  await code.screenshot("kiln");
 
   const original = await vault.read("Pottery/Kiln.md");
   await vault.write("Pottery/50% (é) & co.md", "# Odd name\n");
@@ -65,17 +65,18 @@ test("the preview links and embeds what the server resolves, and nothing else", 
   await vault.git("clean", "--force");
 });
 
-test("the graph opens a note, and selects the active one", async ({ code }, info) => {
-  await code.open("Pottery/Kiln.md");
+test("the graph opens a note, and selects the active one", async ({ code }) => {
+  await code.open("Home.md");
   await code.command("Vault: Show Graph Around This Note");
   const graph = code.webview();
   await expect(graph.locator("canvas")).toBeVisible();
-  await expect(graph.locator("#details")).toContainText("Pottery/Kiln.md");
-  await code.page.screenshot({ path: info.outputPath("around.png") });
+  await expect(graph.locator("#details")).toContainText("Home.md");
+  await code.screenshot("around");
   await code.tidy();
 
   await code.open("Home.md");
   await code.command("Vault: Show Graph");
+  await expect(code.activeTab).toHaveText("Graph: sample-vault");
   await graph.getByRole("searchbox").fill("Clay bod");
   await graph.locator("#details").getByText("Clay bodies").first().click();
   await graph.getByRole("button", { name: "Open", exact: true }).click();
@@ -88,7 +89,7 @@ test("Check Vault lists the problems of closed notes", async ({ code, vault }) =
   await vault.write("Closed.md", "[[No such note]]\n");
   await expect(code.status).toHaveText("Vault: 4 problems");
   await code.command("Vault: Check Vault");
-  await expect(code.notification("4 problems and 1 notice in")).toBeVisible();
+  await code.notification("4 problems and 1 notice in");
   const problems = code.page.locator(".markers-panel");
   await expect(problems).toContainText('no file matches "No such note"');
   await code.command("Vault: Hide Problems of Closed Notes");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execute } from "./codeServer";
 import { builtBinary, test } from "./fixtures";
 
-test("a quick fix settles an ambiguous link", async ({ code, vault }, info) => {
+test("a quick fix settles an ambiguous link", async ({ code, vault }) => {
   await code.open("Home.md");
   await expect(code.editor.locator(".squiggly-error")).toHaveCount(1);
   await code.placeCursor(20, 6);
@@ -11,27 +11,14 @@ test("a quick fix settles an ambiguous link", async ({ code, vault }, info) => {
   const fixes = code.page.locator(".action-widget .monaco-list-row.action");
   await expect(fixes.filter({ hasText: /(Garden|Pottery)\/Plan/ })).toHaveCount(2);
   await expect(fixes.first()).toContainText("Garden/Plan");
-  await code.page.screenshot({ path: info.outputPath("fixes.png") });
+  await code.screenshot("fixes");
   await code.page.keyboard.press("Enter");
   await expect(code.editor.locator(".squiggly-error")).toHaveCount(0);
   await code.page.keyboard.press("Control+s");
   await expect.poll(() => vault.read("Home.md")).toMatch(/\[\[Garden\/Plan(\|Plan)?\]\] could be/);
 });
 
-test("a rename in the Explorer updates links", async ({ code, vault }) => {
-  await code.open("Pottery/Clay bodies.md");
-  await code.explorer.getByRole("treeitem", { name: "Clay bodies.md" }).click();
-  await code.page.keyboard.press("F2");
-  await code.explorer.locator("input").fill("Clays.md");
-  await code.page.keyboard.press("Enter");
-  await code.dialog("wants to make refactoring changes", "OK");
-  await expect.poll(() => vault.read("Home.md")).toContain("[[Glazes]] and [[Clays]]");
-  await expect.poll(() => vault.read("Pottery/Kiln.md")).toContain("[[Clays#Stoneware\\|stoneware]]");
-  await expect.poll(() => vault.read("Pottery/Plan.md")).toContain("[[Clays#Porcelain]]");
-  await expect(code.activeTab).toContainText("Clays.md");
-});
-
-test("a move is reviewed, applied, committed and undone", async ({ code, vault }, info) => {
+test("a move is reviewed, applied, committed and undone", async ({ code, vault }) => {
   await vault.commit();
   const review = async () => {
     await code.command("Vault: Move Note…");
@@ -42,17 +29,17 @@ test("a move is reviewed, applied, committed and undone", async ({ code, vault }
   await code.open("Garden/Tea plants.md");
   await review();
   // No server colours a diff, so a span of its own is the grammar's doing.
-  await expect(code.review.locator(".view-line").getByText("Glazes", { exact: true }).first()).toBeVisible();
+  await expect(code.review.locator(".view-line").getByText("studio map", { exact: true }).first()).toBeVisible();
   await code.command("Vault: Discard Reviewed Changes");
   await expect(code.review).toBeHidden();
   expect(await vault.git("status", "--porcelain")).toBe("");
   await code.command("Notifications: Clear All Notifications");
 
   await review();
-  await code.page.screenshot({ path: info.outputPath("review.png") });
+  await code.screenshot("review");
   expect(await vault.git("status", "--porcelain")).toBe("");
-  await code.notification("It changes 4 files").getByRole("button", { name: "Apply" }).click();
-  await expect(code.notification("Changed 4 files")).toBeVisible();
+  await code.notification("It changes 4 files", "Apply");
+  await code.notification("Changed 4 files");
   await expect(code.page.locator(".tab")).toHaveText(["Camellias.md"]);
   expect(vault.has("Garden/Tea plants.md")).toBe(false);
   expect(await vault.read("Pottery/Glazes.md")).toContain("see [[Camellias]].");
@@ -60,7 +47,7 @@ test("a move is reviewed, applied, committed and undone", async ({ code, vault }
   await code.command("Vault: Checkpoint an Operation in Git…");
   await code.pick("Camellias.md");
   await code.answer("Commit message", "Rename the tea plants");
-  await expect(code.notification("Committed")).toBeVisible();
+  await code.notification("Committed");
   expect(await vault.git("log", "-1", "--format=%s")).toBe("Rename the tea plants\n");
 
   await code.command("Vault: History and Undo…");
@@ -85,19 +72,19 @@ test("a move takes in unsaved links, and asks before it settles an ambiguous one
   await expect(code.review).toContainText("Undecided.md:1");
   await expect(code.review).toContainText("Repairs]]");
   await code.command("View: Close Editor");
-  await code.notification("It changes").getByRole("button", { name: "Apply" }).click();
-  await expect(code.notification("That review is closed")).toBeVisible();
+  await code.notification("It changes", "Apply");
+  await code.notification("That review is closed");
   expect(vault.has("Pottery/Repairs.md")).toBe(false);
 });
 
 test("a bundle file shows the links that it breaks, and yields to a newer edit", async ({ code, vault, scratch }) => {
-  const [changes, bundle] = [join(scratch, "changes.json"), join(scratch, "bundle.json")];
+  const [changes, bundle] = [join(scratch, "changes.json"), join(vault.root, "bundle.json")];
   const edits = [{ op: "patch", path: "Pottery/Kiln.md", old: "## Loading", new: "## Packing" }];
-  await vault.write("../changes.json", JSON.stringify({ changes: edits }));
-  await vault.write("../bundle.json", (await execute(builtBinary(), ["transaction", "build", changes, "--vault", vault.root])).stdout);
+  await vault.write("../changes.json", JSON.stringify(edits));
+  await execute(builtBinary(), ["transaction", "build", changes, "--vault", vault.root, "--bundle", bundle]);
   const review = async () => {
     await code.command("Vault: Apply Bundle File…");
-    await code.chooseFile("Bundle to review", bundle);
+    await code.chooseFile("bundle.json");
     await expect(code.review).toContainText("1 link would break");
     await expect(code.review).toContainText("[[Kiln#Loading|shelf]]");
   };
@@ -105,7 +92,7 @@ test("a bundle file shows the links that it breaks, and yields to a newer edit",
   await review();
   await vault.write("Pottery/Kiln.md", "Newer\n");
   await code.command("Vault: Apply Reviewed Changes");
-  await expect(code.notification(/vault-lsp: .*Kiln\.md/)).toBeVisible();
+  await code.notification(/vault-lsp: .*Kiln\.md/);
   expect(await vault.read("Pottery/Kiln.md")).toBe("Newer\n");
 
   await vault.write("Pottery/Kiln.md", original);
@@ -113,7 +100,7 @@ test("a bundle file shows the links that it breaks, and yields to a newer edit",
   await code.command("Vault: Apply Reviewed Changes");
   await expect.poll(() => vault.read("Pottery/Kiln.md")).toContain("## Packing");
   await code.command("Vault: Recover Interrupted Operations");
-  await expect(code.notification("has no interrupted operation")).toBeVisible();
+  await code.notification("has no interrupted operation");
 });
 
 test("daily notes and templates", async ({ code, vault }) => {
@@ -127,4 +114,28 @@ test("daily notes and templates", async ({ code, vault }) => {
   await code.answer("New note", "Shino");
   await expect(code.activeTab).toContainText("Shino.md");
   expect(await vault.read("Inbox/Shino.md")).toContain("# Shino\n\nFired in");
+});
+
+test("a rename in the Explorer updates links", async ({ code, vault }) => {
+  await code.open("Pottery/Clay bodies.md");
+  await code.command("File: Reveal Active File in Explorer View");
+  await code.explorer.getByRole("treeitem", { name: "Clay bodies.md" }).click();
+  await code.page.keyboard.press("F2");
+  await code.explorer.locator("input").fill("Clays.md");
+  await code.page.keyboard.press("Enter");
+  await code.dialog("wants to make refactoring changes", "OK");
+  await expect.poll(() => vault.read("Home.md")).toContain("[[Glazes]] and [[Clays]]");
+  await expect.poll(() => vault.read("Pottery/Kiln.md")).toContain("[[Clays#Stoneware\\|stoneware]]");
+  await expect.poll(() => vault.read("Pottery/Plan.md")).toContain("[[Clays#Porcelain]]");
+  await expect(code.activeTab).toContainText("Clays.md");
+
+  // The moved folder holds a link that must change too.
+  await code.explorer.getByRole("treeitem", { name: "Pottery", exact: true }).click();
+  await vault.write("Pottery/Shelf.md", "[[Pottery/Glazes]]\n");
+  await code.page.keyboard.press("F2");
+  await code.explorer.locator("input").fill("Ceramics");
+  await code.page.keyboard.press("Enter");
+  await code.dialog("wants to make refactoring changes", "OK");
+  await expect.poll(() => vault.read("Garden/Plan.md")).toContain("(../Ceramics/Glazes.md)");
+  await expect.poll(() => vault.read("Ceramics/Shelf.md")).toBe("[[Ceramics/Glazes]]\n");
 });

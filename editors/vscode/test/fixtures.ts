@@ -63,7 +63,7 @@ export const test = base.extend<{ code: Workbench }, Shared>({
   ],
   code: async ({ workbench }, use, info) => {
     await use(workbench);
-    await workbench.page.screenshot({ path: info.outputPath("end.png") });
+    await workbench.screenshot("end");
     if (info.status === "passed") await workbench.tidy();
   },
 });

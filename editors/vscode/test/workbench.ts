@@ -1,4 +1,4 @@
-import { expect, type FrameLocator, type Locator, type Page } from "@playwright/test";
+import { expect, type FrameLocator, type Locator, type Page, test } from "@playwright/test";
 import { basename } from "node:path";
 
 /** How long one attempt may take, where a step can be safely repeated. */
@@ -21,7 +21,7 @@ export class Workbench {
     this.cursor = page.locator('[id="status.editor.selection"]');
     this.editor = page.locator(".editor-group-container.active .editor-instance > .monaco-editor");
     this.explorer = page.locator(".explorer-folders-view");
-    this.links = page.locator(".pane", { has: page.getByRole("heading", { name: "Links", exact: true }) });
+    this.links = page.getByRole("tree", { name: "Links" });
     this.review = page.locator(".multiDiffEditor");
     this.status = page.locator('[id="vault-lsp.vault-lsp.status"]');
     this.quickInput = page.locator(".quick-input-widget");
@@ -45,14 +45,14 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
-  async chooseFile(title: string, file: string): Promise<void> {
-    await expect(this.quickInput.locator(".quick-input-title")).toContainText(title);
-    const input = this.quickInput.locator("input[type=text]");
-    // The dialog fills in its first folder, and follows what is typed, in its own time.
-    await expect(input).toHaveValue(/\/$/);
-    await input.fill(file);
-    await expect(this.quickInput.locator(".monaco-list-row.focused")).toContainText(basename(file));
-    await this.page.keyboard.press("Enter");
+  /** The dialog ignores a click while it is still listing its folder. */
+  async chooseFile(name: string): Promise<void> {
+    const row = this.quickInput.locator(".monaco-list-row", { hasText: name });
+    await expect(row).toBeVisible();
+    await expect(async () => {
+      if (await row.isVisible()) await row.click(attempt);
+      await expect(row).toBeHidden(attempt);
+    }).toPass(patience);
   }
 
   async pick(text: string): Promise<void> {
@@ -67,8 +67,23 @@ export class Workbench {
     }).toPass(patience);
   }
 
-  notification(text: string | RegExp): Locator {
-    return this.page.locator(".notification-toast", { hasText: text });
+  /** Waits for a notification, and presses a button of it if one is named. Toasts fade, so it also looks in their list. */
+  async notification(text: string | RegExp, button?: string): Promise<void> {
+    const item = this.page.locator(".notification-list-item:visible", { hasText: text }).first();
+    await expect(async () => {
+      try {
+        await (button ? item.getByRole("button", { name: button, exact: true }).click(attempt) : item.waitFor(attempt));
+      } catch (error) {
+        if (!(await this.page.locator(".notifications-center.visible").isVisible())) await this.page.locator('[id="status.notifications"]').click();
+        throw error;
+      }
+    }).toPass(patience);
+  }
+
+  /** With the pointer out of the way, so that no tooltip shows. */
+  async screenshot(name: string): Promise<void> {
+    await this.page.mouse.move(100, 10);
+    await this.page.screenshot({ path: test.info().outputPath(`${name}.png`) });
   }
 
   async dialog(text: string, button: string): Promise<void> {
@@ -89,7 +104,8 @@ export class Workbench {
   private async quickOpen(query: string, label: string): Promise<void> {
     await expect(async () => {
       await this.showQuickOpen(query);
-      await this.quickInput.locator(".label-name").getByText(label, { exact: true }).first().click(attempt);
+      const whole = new RegExp(`^${label.replace(/[.()]/g, "\\$&")}$`);
+      await this.quickInput.locator(".label-name", { hasText: whole }).first().click(attempt);
     }).toPass(patience);
   }
 
