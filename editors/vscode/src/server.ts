@@ -92,6 +92,8 @@ export class Server {
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {
+          // VS Code has its own outline of a note, and would show both.
+          provideDocumentSymbols: (document, token, next) => (document.languageId === "markdown" ? undefined : next(document, token)),
           workspace: {
             ...savingRenames(),
             configuration: ({ items }) =>

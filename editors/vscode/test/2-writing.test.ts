@@ -36,6 +36,8 @@ test("a move is reviewed, applied, committed and undone", async ({ code, vault }
   await code.command("Notifications: Clear All Notifications");
 
   await review();
+  await code.notification("It changes 4 files");
+  await expect(code.activeTab.locator(".italic")).toHaveCount(0);
   await code.screenshot("review");
   expect(await vault.git("status", "--porcelain")).toBe("");
   await code.notification("It changes 4 files", "Apply");
@@ -119,23 +121,15 @@ test("daily notes and templates", async ({ code, vault }) => {
 test("a rename in the Explorer updates links", async ({ code, vault }) => {
   await code.open("Pottery/Clay bodies.md");
   await code.command("File: Reveal Active File in Explorer View");
-  await code.explorer.getByRole("treeitem", { name: "Clay bodies.md" }).click();
-  await code.page.keyboard.press("F2");
-  await code.explorer.locator("input").fill("Clays.md");
-  await code.page.keyboard.press("Enter");
-  await code.dialog("wants to make refactoring changes", "OK");
+  await code.renameInExplorer("Clay bodies.md", "Clays.md");
   await expect.poll(() => vault.read("Home.md")).toContain("[[Glazes]] and [[Clays]]");
   await expect.poll(() => vault.read("Pottery/Kiln.md")).toContain("[[Clays#Stoneware\\|stoneware]]");
   await expect.poll(() => vault.read("Pottery/Plan.md")).toContain("[[Clays#Porcelain]]");
   await expect(code.activeTab).toContainText("Clays.md");
 
   // The moved folder holds a link that must change too.
-  await code.explorer.getByRole("treeitem", { name: "Pottery", exact: true }).click();
   await vault.write("Pottery/Shelf.md", "[[Pottery/Glazes]]\n");
-  await code.page.keyboard.press("F2");
-  await code.explorer.locator("input").fill("Ceramics");
-  await code.page.keyboard.press("Enter");
-  await code.dialog("wants to make refactoring changes", "OK");
+  await code.renameInExplorer("Pottery", "Ceramics");
   await expect.poll(() => vault.read("Garden/Plan.md")).toContain("(../Ceramics/Glazes.md)");
   await expect.poll(() => vault.read("Ceramics/Shelf.md")).toBe("[[Ceramics/Glazes]]\n");
 });

@@ -10,7 +10,7 @@ export class Workbench {
   readonly activeTab: Locator;
   readonly cursor: Locator;
   readonly editor: Locator;
-  readonly explorer: Locator;
+  private readonly explorer: Locator;
   readonly links: Locator;
   readonly review: Locator;
   readonly status: Locator;
@@ -33,7 +33,7 @@ export class Workbench {
 
   async open(path: string): Promise<void> {
     const name = basename(path);
-    await this.quickOpen(path, name);
+    await this.quickOpen(path, name, path.slice(0, -name.length - 1));
     await expect(this.activeTab).toContainText(name);
     await expect(this.editor).toHaveAttribute("data-uri", new RegExp(`${encodeURI(path)}$`));
   }
@@ -53,6 +53,20 @@ export class Workbench {
       if (await row.isVisible()) await row.click(attempt);
       await expect(row).toBeHidden(attempt);
     }).toPass(patience);
+  }
+
+  /** Rows shift while the Explorer fills in, so it checks which one it hit. */
+  async renameInExplorer(from: string, to: string): Promise<void> {
+    const input = this.explorer.locator("input");
+    await expect(async () => {
+      if (await input.isVisible()) await input.press("Escape", attempt);
+      await this.explorer.getByRole("treeitem", { name: from, exact: true }).click(attempt);
+      await this.page.keyboard.press("F2");
+      await expect(input).toHaveValue(from, attempt);
+      await input.fill(to, attempt);
+      await input.press("Enter", attempt);
+    }).toPass(patience);
+    await this.dialog("wants to make refactoring changes", "OK");
   }
 
   async pick(text: string): Promise<void> {
@@ -101,11 +115,11 @@ export class Workbench {
   }
 
   /** An editor that finishes opening takes the focus and so closes the box, hence the retry. */
-  private async quickOpen(query: string, label: string): Promise<void> {
+  private async quickOpen(query: string, label: string, folder = ""): Promise<void> {
     await expect(async () => {
       await this.showQuickOpen(query);
       const whole = new RegExp(`^${label.replace(/[.()]/g, "\\$&")}$`);
-      await this.quickInput.locator(".label-name", { hasText: whole }).first().click(attempt);
+      await this.quickInput.locator(".monaco-list-row", { hasText: folder }).locator(".label-name", { hasText: whole }).first().click(attempt);
     }).toPass(patience);
   }
 
