@@ -24,6 +24,7 @@ const userSettings = {
   "git.enabled": false,
   "json.schemaDownload.enable": false,
   "workbench.colorTheme": "Default Light Modern",
+  "workbench.hover.delay": 3_600_000, // tooltips would cover what is clicked and pictured
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",

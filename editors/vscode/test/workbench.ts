@@ -94,9 +94,7 @@ export class Workbench {
     }).toPass(patience);
   }
 
-  /** With the pointer out of the way, so that no tooltip shows. */
   async screenshot(name: string): Promise<void> {
-    await this.page.mouse.move(100, 10);
     await this.page.screenshot({ path: test.info().outputPath(`${name}.png`) });
   }
 
