@@ -80,6 +80,10 @@ func TestPlans(t *testing.T) {
 			before: files{"A.md": twins + "[s](#setup-1)"}, plan: heading("Linux#Setup", "Install"),
 			after: files{"A.md": "# Linux\n## Install\n# Mac\n## Setup\n[s](#setup)"},
 		},
+		"a tag in every spelling that references list": {
+			before: files{"A.md": "#Straße #STRASSE/Nord #straßen"}, plan: tag("straße", "road"),
+			after: files{"A.md": "#road #road/Nord #straßen"},
+		},
 		"twin headings":          {before: files{"A.md": twins}, plan: heading("Setup", "x"), refusal: "INVALID_NAME"},
 		"no such heading":        {before: files{"A.md": twins}, plan: heading("BSD", "x"), refusal: "NOT_FOUND"},
 		"no such note":           {plan: heading("BSD", "x"), refusal: "NOT_FOUND"},

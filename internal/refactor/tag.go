@@ -8,7 +8,7 @@ import (
 	"vault-lsp/internal/fault"
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/parallel"
-	"vault-lsp/internal/vaultpath"
+	"vault-lsp/internal/tags"
 )
 
 // tagUse is one place where a tag is written, with the name that it is to have.
@@ -73,7 +73,7 @@ func tagUses(s *index.Snapshot, from, to string) []tagUse {
 
 // tagCutter returns a function that gives what follows parent in a tag that is it or lies below it.
 func tagCutter(parent string) func(name string) (nested string, found bool) {
-	key, depth := folded(parent), strings.Count(parent, "/")+1
+	key, depth := tags.Key(parent), strings.Count(parent, "/")+1
 	return func(name string) (string, bool) {
 		end := -1
 		for range depth {
@@ -83,8 +83,6 @@ func tagCutter(parent string) func(name string) (nested string, found bool) {
 			part, _, _ := strings.Cut(name[end+1:], "/")
 			end += 1 + len(part)
 		}
-		return name[end:], folded(name[:end]) == key
+		return name[end:], tags.Key(name[:end]) == key
 	}
 }
-
-func folded(text string) string { return vaultpath.Lower(vaultpath.Compose(text)) }

@@ -125,3 +125,5 @@ func mentions(text string, names []string) bool {
 		return false
 	})
 }
+
+func folded(text string) string { return vaultpath.Lower(vaultpath.Compose(text)) }
