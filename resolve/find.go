@@ -116,5 +116,5 @@ func (n *namesakes) mayLieIn(folder string) bool {
 	if folder == "" || len(n.entries) > 1 {
 		return true
 	}
-	return vaultpath.Within(n.entries[0].folder, vaultpath.Lower(vaultpath.Compose(folder)))
+	return vaultpath.Within(n.entries[0].folder, vaultpath.Caseless(folder))
 }

@@ -27,12 +27,10 @@ func looseSpellings(h Heading) []string {
 
 // stripHeading reduces a heading as Obsidian does before comparing.
 func stripHeading(text string) string {
-	return strings.Join(strings.FieldsFunc(lowerComposed(text), func(r rune) bool {
+	return strings.Join(strings.FieldsFunc(vaultpath.Caseless(text), func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune("!\"#$%&()*+,.:;<=>?@^`{|}~/[]\\", r)
 	}), " ")
 }
-
-func lowerComposed(text string) string { return vaultpath.Lower(vaultpath.Compose(text)) }
 
 // slugger returns a function that gives a note's headings, in order, their
 // anchors on GitHub, where repeats are numbered.

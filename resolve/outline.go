@@ -81,7 +81,7 @@ func (o *Outline) find(link Link, policy Policy, verdict *Verdict) {
 	if chain == nil && policy == Obsidian {
 		chain = o.chain(o.looseKeys().headings, names, stripHeading)
 		if chain == nil && link.Syntax == Markdown {
-			chain = o.chain(o.looseKeys().slugs, names, lowerComposed)
+			chain = o.chain(o.looseKeys().slugs, names, vaultpath.Caseless)
 		}
 	}
 	if verdict.Headings = chain; chain == nil {

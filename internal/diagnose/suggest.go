@@ -43,12 +43,10 @@ var aliasTable = &index.Table[map[string][]Suggestion]{Build: func(s *index.Snap
 		}
 		return found
 	}) {
-		owners[looseKey(owner.Alias)] = append(owners[looseKey(owner.Alias)], owner)
+		owners[vaultpath.Caseless(owner.Alias)] = append(owners[vaultpath.Caseless(owner.Alias)], owner)
 	}
 	return owners
 }}
-
-func looseKey(text string) string { return vaultpath.Lower(vaultpath.Compose(text)) }
 
 // Prepare builds the tables that suggestions need, so that no edit waits for them.
 func Prepare(s *index.Snapshot) {
@@ -64,7 +62,7 @@ type candidate struct {
 
 // AliasOwners returns the File and Alias of each note that has this alias, in any letter case.
 func AliasOwners(s *index.Snapshot, alias string) (found []Suggestion) {
-	key := looseKey(alias)
+	key := vaultpath.Caseless(alias)
 	for owners, current := range aliasTable.Parts(s) {
 		for _, owner := range owners[key] {
 			if current(owner.File) {
@@ -116,7 +114,7 @@ type anchorKind struct {
 // closeAnchors suggests headings or blocks whose names are close to the link's last.
 func (j *Judge) closeAnchors(link *markdown.Link, kind anchorKind) (suggestions []Suggestion) {
 	wanted := link.Subpath[strings.LastIndexByte(link.Subpath, '#')+1:]
-	found := j.namesOf(kind).near(looseKey(strings.TrimPrefix(wanted, "^")))
+	found := j.namesOf(kind).near(vaultpath.Caseless(strings.TrimPrefix(wanted, "^")))
 	slices.SortFunc(found, func(a, b nearness) int {
 		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.item, b.item))
 	})
@@ -144,7 +142,7 @@ func (j *Judge) namesOf(kind anchorKind) *nameList {
 	add := func(text string, item int) {
 		if !seen[text] {
 			seen[text] = true
-			names.add(looseKey(text), item)
+			names.add(vaultpath.Caseless(text), item)
 		}
 	}
 	if note := j.Note(kind.path); kind.block {

@@ -68,7 +68,7 @@ func isBrokenCanvas(s *index.Snapshot, path string) bool {
 // warnOfUnread names the files that may use one of the old names where no link can be rewritten.
 func (k *keeper) warnOfUnread(names []string) {
 	for i := range names {
-		names[i] = folded(names[i])
+		names[i] = vaultpath.Caseless(names[i])
 	}
 	var paths []string
 	for part, current := range doubtful.Parts(k.before) {
@@ -110,7 +110,7 @@ func (k *keeper) unread(path string, names []string) string {
 
 // mentions reports whether text has one of the folded names as a whole word.
 func mentions(text string, names []string) bool {
-	text = folded(text)
+	text = vaultpath.Caseless(text)
 	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	return slices.ContainsFunc(names, func(name string) bool {
 		for at := 0; name != ""; at++ {
@@ -125,5 +125,3 @@ func mentions(text string, names []string) bool {
 		return false
 	})
 }
-
-func folded(text string) string { return vaultpath.Lower(vaultpath.Compose(text)) }

@@ -21,6 +21,9 @@ func Lower(text string) string {
 	}, text)
 }
 
+// Caseless returns text composed and lowered, for a match that ignores both.
+func Caseless(text string) string { return Lower(Compose(text)) }
+
 // NameKey is the same for a file and for every link that could name it, under
 // any policy: the last segment, without case, composition or note extension.
 func NameKey(path string) string {
@@ -28,5 +31,5 @@ func NameKey(path string) string {
 	for IsNote(name) {
 		name = TrimNoteExt(name)
 	}
-	return Lower(Compose(name))
+	return Caseless(name)
 }
