@@ -7,6 +7,7 @@ import (
 
 	"vault-lsp/index"
 	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/wording"
 )
 
 const (
@@ -82,10 +83,8 @@ func (d *document) tallyBacklinks() (whole lensTally, byAnchor map[anchorKey]len
 }
 
 func (d *document) referenceLens(at protocol.Range, tally lensTally, suffix string) protocol.CodeLens {
-	title := fmt.Sprintf("%d references%s", tally.count, suffix)
-	if tally.count == 1 {
-		title = "1 reference" + suffix
-	} else if tally.count > len(tally.listed) {
+	title := wording.Count(tally.count, "reference") + suffix
+	if tally.count > len(tally.listed) {
 		title += fmt.Sprintf(" (%d listed)", len(tally.listed))
 	}
 	command := protocol.Command{Title: title, Command: showReferencesCommand}

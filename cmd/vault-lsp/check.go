@@ -15,6 +15,7 @@ import (
 	"vault-lsp/internal/command"
 	"vault-lsp/internal/fault"
 	"vault-lsp/internal/settings"
+	"vault-lsp/internal/wording"
 )
 
 func checkCommand() *cobra.Command {
@@ -109,8 +110,8 @@ func reportCheck(cmd *cobra.Command, format, root string, result command.CheckRe
 		for _, d := range result.Diagnostics {
 			fmt.Fprintf(out, "%s:%d:%d: %s: %s [%s]\n", oneLine(d.Path), d.Line, d.Column, d.Severity, oneLine(d.Message), d.Code)
 		}
-		fmt.Fprintf(out, "%s, %s and %s in %s\n", plural(counts[settings.Error], "error"), plural(counts[settings.Warning], "warning"),
-			plural(counts[settings.Information]+counts[settings.Hint], "notice"), plural(result.Files, "file"))
+		fmt.Fprintf(out, "%s, %s and %s in %s\n", wording.Count(counts[settings.Error], "error"), wording.Count(counts[settings.Warning], "warning"),
+			wording.Count(counts[settings.Information]+counts[settings.Hint], "notice"), wording.Count(result.Files, "file"))
 	}
 	if err == nil {
 		err = out.Flush()

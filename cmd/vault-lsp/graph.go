@@ -9,6 +9,7 @@ import (
 
 	"vault-lsp/internal/command"
 	"vault-lsp/internal/fault"
+	"vault-lsp/internal/wording"
 )
 
 func graphCommand() *cobra.Command {
@@ -39,7 +40,7 @@ func graphCommand() *cobra.Command {
 			return err
 		}
 		if result.Omitted > 0 {
-			cmd.PrintErrf("warning: %s left out; raise --limit, or give a PATH\n", plural(result.Omitted, "file"))
+			cmd.PrintErrf("warning: %s left out; raise --limit, or give a PATH\n", wording.Count(result.Omitted, "file"))
 		}
 		if args.Format == "json" {
 			return printResult(cmd, result)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"vault-lsp/internal/command"
+	"vault-lsp/internal/wording"
 )
 
 func searchCommand() *cobra.Command {
@@ -70,13 +71,13 @@ func printHits(cmd *cobra.Command, result command.SearchResult) error {
 		}
 	}
 	err := out.Flush()
-	summary := plural(result.Total, "note") + " found"
+	summary := wording.Count(result.Total, "note") + " found"
 	if result.NextOffset != nil {
 		summary += fmt.Sprintf("; for more, add --offset %d", *result.NextOffset)
 	}
 	cmd.PrintErrln(summary)
 	if result.Unreadable > 0 {
-		cmd.PrintErrf("warning: %s could not be read; 'vault-lsp check' says why\n", plural(result.Unreadable, "note"))
+		cmd.PrintErrf("warning: %s could not be read; 'vault-lsp check' says why\n", wording.Count(result.Unreadable, "note"))
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"vault-lsp/internal/fault"
 	"vault-lsp/internal/opstore"
 	"vault-lsp/internal/vaultpath"
+	"vault-lsp/internal/wording"
 )
 
 const (
@@ -137,13 +138,9 @@ func committed(message string) string { return strings.TrimRight(message, "\n") 
 
 // quoteSome keeps a message short however many paths are at fault.
 func quoteSome(paths []string) string {
-	const most = 10
-	var quoted []string
-	for _, path := range paths[:min(len(paths), most)] {
-		quoted = append(quoted, fmt.Sprintf("%q", path))
+	quoted := make([]string, len(paths))
+	for i, path := range paths {
+		quoted[i] = fmt.Sprintf("%q", path)
 	}
-	if len(paths) > most {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(paths)-most))
-	}
-	return strings.Join(quoted, ", ")
+	return wording.First(10, quoted)
 }

@@ -1,7 +1,6 @@
 package complete
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/names"
 	"vault-lsp/internal/tags"
+	"vault-lsp/internal/wording"
 )
 
 func (c *cursor) inlineTags() List {
@@ -26,11 +26,7 @@ func (c *cursor) tagItems(typed, written string) (items []Item) {
 	})
 	slices.SortStableFunc(all, func(a, b tags.Tag) int { return b.Files - a.Files })
 	for _, tag := range names.Rank(names.NewQuery(typed), all, func(t tags.Tag) string { return t.Name }, Limit) {
-		detail := fmt.Sprint(tag.Files, " notes")
-		if tag.Files == 1 {
-			detail = "1 note"
-		}
-		items = append(items, Item{Kind: Tag, Label: tag.Name, Detail: detail, Text: tag.Name})
+		items = append(items, Item{Kind: Tag, Label: tag.Name, Detail: wording.Count(tag.Files, "note"), Text: tag.Name})
 	}
 	return items
 }

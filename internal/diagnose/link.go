@@ -8,6 +8,7 @@ import (
 	"vault-lsp/index"
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/spelling"
+	"vault-lsp/internal/wording"
 	"vault-lsp/resolve"
 )
 
@@ -52,7 +53,7 @@ func (j *Judge) Link(link *markdown.Link) (Finding, bool) {
 	switch verdict.Status {
 	case resolve.Ambiguous:
 		f.Code, f.Candidates = "ambiguous-link", verdict.Candidates
-		f.Message = fmt.Sprintf("%s matches %d files: %s; write more of the path", quote(link.Path), len(f.Candidates), listSome(f.Candidates))
+		f.Message = fmt.Sprintf("%s matches %d files: %s; write more of the path", quote(link.Path), len(f.Candidates), wording.Few(f.Candidates))
 	case resolve.NotFound:
 		f.Code, f.Suggestions = "broken-link", j.CloseFiles(link)
 		f.Message = "no file matches " + quote(link.Path) + hint(f.Suggestions, "; create it or correct the link")
@@ -127,14 +128,6 @@ func (j *Judge) ToFile(link *markdown.Link, file string) (s Suggestion, ok bool)
 }
 
 func quote(text string) string { return `"` + text + `"` }
-
-func listSome(paths []string) string {
-	const most = 5
-	if len(paths) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
-	}
-	return strings.Join(paths, ", ")
-}
 
 func hint(suggestions []Suggestion, otherwise string) string {
 	if len(suggestions) == 0 {

@@ -13,6 +13,7 @@ import (
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/tags"
 	"vault-lsp/internal/vaultpath"
+	"vault-lsp/internal/wording"
 	"vault-lsp/resolve"
 )
 
@@ -81,16 +82,9 @@ func (s Source) title(verdict resolve.Verdict) string {
 func (s Source) backlinks(path string) string {
 	links, sources := s.CountBacklinks(path)
 	if links == sources {
-		return counted(links, "backlink")
+		return wording.Count(links, "backlink")
 	}
-	return counted(links, "backlink") + " from " + counted(sources, "note")
-}
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
+	return wording.Count(links, "backlink") + " from " + wording.Count(sources, "note")
 }
 
 func reason(link *markdown.Link, verdict resolve.Verdict) string {
@@ -157,7 +151,7 @@ func filledProperties(note *markdown.Note) string {
 func (s Source) Tag(tag *markdown.Tag) string {
 	const mostFiles = 10
 	p, files := &page{markdown: s.Markdown}, tags.Files(s.Snapshot, tag.Name)
-	p.add(p.strong("#"+tag.Name) + " · " + counted(len(files), "note"))
+	p.add(p.strong("#"+tag.Name) + " · " + wording.Count(len(files), "note"))
 	var lines []string
 	for _, file := range files[:min(len(files), mostFiles)] {
 		lines = append(lines, "- "+p.words(file))

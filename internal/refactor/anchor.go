@@ -10,6 +10,7 @@ import (
 	"vault-lsp/internal/fault"
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/vaultpath"
+	"vault-lsp/internal/wording"
 	"vault-lsp/resolve"
 )
 
@@ -123,7 +124,7 @@ func (k *keeper) warnOfUndecided(path string) {
 		return was.Status != resolve.Resolved || k.sameAnchor(was, now)
 	})
 	if len(links) > 0 {
-		k.warn("These links are ambiguous, so they keep the old name: %s", few(describe(links)))
+		k.warn("These links are ambiguous, so they keep the old name: %s", wording.Few(describe(links)))
 	}
 }
 

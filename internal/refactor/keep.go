@@ -10,6 +10,7 @@ import (
 	"vault-lsp/internal/fault"
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/wording"
 	"vault-lsp/resolve"
 )
 
@@ -82,7 +83,7 @@ func keep(s *index.Snapshot, intent Plan, options Options) (*keeper, error) {
 		}
 		if round == maxRounds {
 			return nil, fault.New(codeCannotKeep,
-				"headings in %s hold links to one another, so each rewrite calls for another; give those links a display text first", few(unsettled))
+				"headings in %s hold links to one another, so each rewrite calls for another; give those links a display text first", wording.Few(unsettled))
 		}
 	}
 }
@@ -189,7 +190,7 @@ func (k *keeper) conclude(reviews []review) error {
 		}
 	}
 	refuse := func(code, format string, kind trouble) error {
-		return fault.New(code, format, few(links[kind])).With("links", links[kind])
+		return fault.New(code, format, wording.Few(links[kind])).With("links", links[kind])
 	}
 	switch {
 	case links[captured] != nil:
@@ -200,10 +201,10 @@ func (k *keeper) conclude(reviews []review) error {
 		return refuse(codeSettles,
 			"the change would settle ambiguous links by accident: %s; give each a path first, or let a command go on with allowAmbiguous (--allow-ambiguous)", settled)
 	case links[settled] != nil:
-		k.warn("These links were ambiguous and no longer are; check that they lead where you want: %s", few(links[settled]))
+		k.warn("These links were ambiguous and no longer are; check that they lead where you want: %s", wording.Few(links[settled]))
 	}
 	if links[narrowed] != nil {
-		k.warn("These ambiguous links lose a candidate and are not rewritten: %s", few(links[narrowed]))
+		k.warn("These ambiguous links lose a candidate and are not rewritten: %s", wording.Few(links[narrowed]))
 	}
 	return nil
 }

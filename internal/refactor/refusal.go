@@ -2,7 +2,6 @@ package refactor
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"vault-lsp/index"
@@ -34,13 +33,4 @@ func describe(references []index.Reference) []string {
 		described[i] = fmt.Sprintf("%s:%d %s", r.Source, line+1, strings.Join(strings.Fields(r.Link.Span.In(r.Note.Text)), " "))
 	}
 	return described
-}
-
-// few lists the first items and counts the rest.
-func few(items []string) string {
-	const most = 5
-	if len(items) > most {
-		items = append(slices.Clone(items[:most]), fmt.Sprintf("and %d more", len(items)-most))
-	}
-	return strings.Join(items, ", ")
 }

@@ -9,6 +9,7 @@ import (
 	"vault-lsp/internal/fault"
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/wording"
 )
 
 // shift maps the offsets of a text to those after its edits.
@@ -101,7 +102,7 @@ func (k *keeper) checkStructure() error {
 	}
 	slices.Sort(paths)
 	if damage := parallel.Gather(paths, k.damage); len(damage) > 0 {
-		return fault.New(codeCannotKeep, "with the new name, %s would no longer be read as before; choose another name", few(damage))
+		return fault.New(codeCannotKeep, "with the new name, %s would no longer be read as before; choose another name", wording.Few(damage))
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/vaultpath"
+	"vault-lsp/internal/wording"
 )
 
 func (k *keeper) warn(format string, args ...any) {
@@ -21,7 +22,7 @@ func (k *keeper) warn(format string, args ...any) {
 // The files are in lexical order.
 func LinksInto(s *index.Snapshot, files []string) string {
 	among := func(path string) bool { _, found := slices.BinarySearch(files, path); return found }
-	return few(describe(slices.DeleteFunc(s.Naming(files...), func(r index.Reference) bool {
+	return wording.Few(describe(slices.DeleteFunc(s.Naming(files...), func(r index.Reference) bool {
 		return among(r.Source) || r.Link.Place == markdown.InDefinition || !among(s.Find(r.Source, r.Link).Path)
 	})))
 }
@@ -47,7 +48,7 @@ func (k *keeper) oldNames() (names []string) {
 func (k *keeper) warnOfSkipped(skipped []string, leaving map[string]bool) {
 	carried := slices.DeleteFunc(slices.Clone(skipped), func(path string) bool { return !vaultpath.HasAncestorIn(path, leaving) })
 	if len(carried) > 0 {
-		k.warn("These move with their folder but are not part of the vault, so what they lead to is not checked: %s", few(carried))
+		k.warn("These move with their folder but are not part of the vault, so what they lead to is not checked: %s", wording.Few(carried))
 	}
 }
 

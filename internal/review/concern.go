@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 	"unicode"
 
 	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/refactor"
+	"vault-lsp/internal/wording"
 	"vault-lsp/txn"
 )
 
@@ -52,15 +52,10 @@ func workingLinks(changes []refactor.LinkChange) (links []string) {
 
 // concern names the first few of its items. Without any, there is none.
 func concern(code, format string, items []string) []Concern {
-	const named = 5
 	if len(items) == 0 {
 		return nil
 	}
-	list := strings.Join(items[:min(len(items), named)], ", ")
-	if len(items) > named {
-		list += fmt.Sprintf(" and %d more", len(items)-named)
-	}
-	return []Concern{{Code: code, Message: fmt.Sprintf(format, list), Count: len(items)}}
+	return []Concern{{Code: code, Message: fmt.Sprintf(format, wording.Few(items)), Count: len(items)}}
 }
 
 // namesWhere returns the quoted names of the writes that pass a test.
