@@ -114,9 +114,7 @@ func (d *openDocument) matchesDisk() bool {
 	return err == nil && plainLines(saved) == plainLines(d.text)
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // plainLines also drops a final line end, which Neovim adds to the text it sends.
 func plainLines(text string) string {
-	return strings.TrimSuffix(lineEnds.Replace(strings.TrimPrefix(text, "\uFEFF")), "\n")
+	return strings.TrimSuffix(position.WithLF(strings.TrimPrefix(text, "\uFEFF")), "\n")
 }

@@ -121,11 +121,9 @@ func describeNote(view workspace.View, path string, span markdown.Span, args Rea
 }
 
 // lengthOfLines returns how many bytes the first count lines of text take.
-func lengthOfLines(text string, count int) int {
-	lines := position.InBuffer(text, position.UTF8)
-	if count >= lines.Lines() {
-		return len(text)
+func lengthOfLines(text string, count int) (length int) {
+	for ; count > 0 && length < len(text); count-- {
+		length = position.NextLine(text, length)
 	}
-	start, _ := lines.Line(count)
-	return start
+	return length
 }

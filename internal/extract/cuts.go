@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/position"
 	"vault-lsp/internal/refactor"
 )
 
@@ -38,7 +39,7 @@ type splitter struct {
 }
 
 func newSplitter(l *markdown.Layout, part markdown.Span) splitter {
-	lineStart := max(strings.LastIndexAny(l.Text[:part.Start], "\r\n")+1, l.Frontmatter.End)
+	lineStart := max(position.LineStart(l.Text, part.Start), l.Frontmatter.End)
 	return splitter{l, part, definitionsOf(l, part), markdown.LineEnd(l.Text), l.Text[lineStart:part.Start]}
 }
 

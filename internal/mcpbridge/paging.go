@@ -2,11 +2,11 @@ package mcpbridge
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"vault-lsp/internal/command"
+	"vault-lsp/internal/position"
 )
 
 // The most JSON in a result. Together they stay below what common hosts take from a tool.
@@ -139,11 +139,11 @@ func (p paging) pageOfList(items []any, want window, left cuts) (page []any, tak
 // pageOfText takes whole lines, but for a first one that is longer than a page.
 func (p paging) pageOfText(text string, want window, left cuts) (page string, taken, remaining int) {
 	for skipped := 0; !p.byServer && skipped < want.Offset && text != ""; skipped++ {
-		text = text[lineLength(text):]
+		text = text[position.NextLine(text, 0):]
 	}
 	end, size := 0, 0
 	for ; end < len(text); taken++ {
-		line := text[end : end+lineLength(text[end:])]
+		line := text[end:position.NextLine(text, end)]
 		if size += len(encode(line)) - len(`""`); size > pageBytes && taken > 0 {
 			break
 		}
@@ -153,16 +153,4 @@ func (p paging) pageOfText(text string, want window, left cuts) (page string, ta
 		remaining++
 	}
 	return left.shrink(p.member, text[:end], pageBytes+len(`""`)).(string), taken, remaining
-}
-
-// lineLength counts lines as the commands do, so that a lone CR ends one too.
-func lineLength(text string) int {
-	at := strings.IndexAny(text, "\r\n")
-	switch {
-	case at < 0:
-		return len(text)
-	case strings.HasPrefix(text[at:], "\r\n"):
-		return at + 2
-	}
-	return at + 1
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/position"
 )
 
 // page is a preview that is being written, as Markdown or as plain text. All
@@ -82,8 +83,6 @@ const (
 	mostDataLines = 14
 )
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // clip returns the start of text, and whether more follows.
 func clip(text string, lines, bytes int) (string, bool) {
 	end := 0
@@ -98,7 +97,7 @@ func clip(text string, lines, bytes int) (string, bool) {
 
 // data adds the first lines of YAML or the like.
 func (p *page) data(language, text string) {
-	shown, more := clip(lineEnds.Replace(text[:min(len(text), mostRead)]), mostDataLines, mostBytes)
+	shown, more := clip(position.WithLF(text[:min(len(text), mostRead)]), mostDataLines, mostBytes)
 	if shown = strings.TrimRight(shown, "\n"); more {
 		shown += "\n…"
 	}
@@ -108,7 +107,7 @@ func (p *page) data(language, text string) {
 // body adds the start of a part of a note.
 func (p *page) body(text string) {
 	// The first line end keeps a rule from being read as frontmatter.
-	shown := withoutClutter("\n" + lineEnds.Replace(text[:min(len(text), mostRead)]))
+	shown := withoutClutter("\n" + position.WithLF(text[:min(len(text), mostRead)]))
 	shown, more := clip(strings.TrimLeft(blankLines.ReplaceAllString(shown, "\n\n"), "\n"), mostLines, mostBytes)
 	shown = "\n" + shown
 	at := 0

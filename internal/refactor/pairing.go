@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vault-lsp/index"
+	"vault-lsp/internal/position"
 	"vault-lsp/internal/vaultpath"
 	"vault-lsp/resolve"
 )
@@ -146,7 +147,7 @@ func likenesses(links []judged, moves Moves) []likeness {
 		}
 		all[i] = likeness{
 			written: index.Destination(j.Link), file: moves.Of(j.file),
-			lead: lead[strings.LastIndexAny(lead, "\r\n")+1:], trail: trail,
+			lead: lead[position.LineStart(lead, len(lead)):], trail: trail,
 		}
 	}
 	return all

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/position"
 )
 
 // Append adds content to the end of a file, on a line of its own.
@@ -15,11 +16,11 @@ func AppendUnder(note *markdown.Note, heading int, content string) string {
 	end := len(note.Text)
 	for _, later := range note.Headings[heading+1:] {
 		if later.Level <= note.Headings[heading].Level {
-			end = lineStart(note.Text, later.Span.Start)
+			end = position.LineStart(note.Text, later.Span.Start)
 			break
 		}
 	}
-	at := nextLine(note.Text, len(strings.TrimRight(note.Text[:end], " \t\r\n")))
+	at := position.NextLine(note.Text, len(strings.TrimRight(note.Text[:end], " \t\r\n")))
 	if at == end && end < len(note.Text) && note.Text[end] != '#' && content != "" {
 		// An underlined heading would take in the lines above it.
 		content = strings.TrimRight(content, "\r\n") + "\n\n"
@@ -32,8 +33,8 @@ func insertLines(text string, at int, content string) string {
 	if content == "" {
 		return text
 	}
-	content = toLF.Replace(content)
-	if at > lineStart(text, at) && text[:at] != byteOrderMark {
+	content = position.WithLF(content)
+	if at > position.LineStart(text, at) && text[:at] != byteOrderMark {
 		content = "\n" + content
 	} else if !strings.HasSuffix(content, "\n") {
 		content += "\n"

@@ -6,8 +6,6 @@ import "strings"
 
 const byteOrderMark = "\uFEFF"
 
-var toLF = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // lineEndAt returns the end of the line that holds offset, or else of the last line that has one.
 func lineEndAt(text string, offset int) string {
 	at := strings.IndexAny(text[offset:], "\r\n")
@@ -25,15 +23,4 @@ func lineEndAt(text string, offset int) string {
 // splice puts lines, which end in LF, in place of text[start:end].
 func splice(text string, start, end int, lines string) string {
 	return text[:start] + strings.ReplaceAll(lines, "\n", lineEndAt(text, start)) + text[end:]
-}
-
-func lineStart(text string, offset int) int { return strings.LastIndexAny(text[:offset], "\r\n") + 1 }
-
-// nextLine returns the start of the line after the one that holds offset, or the end of text.
-func nextLine(text string, offset int) int {
-	at := strings.IndexAny(text[offset:], "\r\n")
-	if at < 0 {
-		return len(text)
-	}
-	return offset + at + len(lineEndAt(text, offset))
 }

@@ -4,12 +4,13 @@ import (
 	"strings"
 
 	"vault-lsp/internal/fault"
+	"vault-lsp/internal/position"
 )
 
 // Patch replaces the one place where text has old. Any line end matches any other.
 func Patch(text, old, replacement string) (string, error) {
-	plain := toLF.Replace(text)
-	old, replacement = toLF.Replace(old), toLF.Replace(replacement)
+	plain := position.WithLF(text)
+	old, replacement = position.WithLF(old), position.WithLF(replacement)
 	start := strings.Index(plain, old)
 	if start < 0 {
 		return "", fault.New("PATCH_NOT_FOUND", "the old text does not occur; read the file again and copy the text exactly")

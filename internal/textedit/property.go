@@ -6,6 +6,7 @@ import (
 
 	"vault-lsp/internal/fault"
 	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/position"
 )
 
 // SetProperty gives a top-level property of a note a value, as package
@@ -63,7 +64,7 @@ func replaceValue(text string, property markdown.Property, value any) string {
 		spelled = gap + spelled[1:]
 	}
 	// A comment between the key and a value on later lines stays on the key's line.
-	if comment, _, _ := strings.Cut(toLF.Replace(old), "\n"); strings.HasPrefix(comment[len(gap):], "#") {
+	if comment, _, _ := strings.Cut(position.WithLF(old), "\n"); strings.HasPrefix(comment[len(gap):], "#") {
 		if strings.HasPrefix(spelled, "\n") {
 			spelled = comment + spelled
 		} else {
@@ -82,7 +83,7 @@ func styleOf(text string, property markdown.Property, old string) yamlStyle {
 	if quote := text[first]; quote == '"' || quote == '\'' {
 		style.quote = quote
 	}
-	if strings.TrimSpace(text[lineStart(text, first):first]) == "-" {
+	if strings.TrimSpace(text[position.LineStart(text, first):first]) == "-" {
 		style.indent = indentAt(text, first)
 	}
 	return style
@@ -90,6 +91,6 @@ func styleOf(text string, property markdown.Property, old string) yamlStyle {
 
 // indentAt returns the spaces that start the line that holds offset.
 func indentAt(text string, offset int) string {
-	line := text[lineStart(text, offset):offset]
+	line := text[position.LineStart(text, offset):offset]
 	return line[:len(line)-len(strings.TrimLeft(line, " "))]
 }
