@@ -14,7 +14,6 @@ import (
 	"vault-lsp/internal/confined"
 	"vault-lsp/internal/fault"
 	"vault-lsp/internal/vaultpath"
-	"vault-lsp/txn/internal/journal"
 )
 
 // outsideFiles reads the files that a bundle comes from, which need not be in the vault.
@@ -149,7 +148,7 @@ func checkDeclaredHash(write *canonjson.Object, path, hash string) error {
 		return fault.New("CONTENT_HASH_REQUIRED", "the write to %q has a content_file, so it needs that file's sha256", path)
 	case declared == nil:
 		return nil
-	case !journal.IsHash(text(write, "sha256")):
+	case !confined.IsHash(text(write, "sha256")):
 		return fault.New("INVALID_CONTENT_HASH", "sha256 of the write to %q must be 64 lower-case hex digits", path)
 	case declared != hash:
 		return fault.New("CONTENT_HASH_MISMATCH", "the content for %q has the hash %s, not the declared %s; correct one of them", path, hash, declared)

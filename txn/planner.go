@@ -153,7 +153,7 @@ func (p *planner) checkExpected() error {
 		if err := p.claim(seen, path); err != nil {
 			return err
 		}
-		if hash, _ := value.(string); value != nil && !journal.IsHash(hash) {
+		if hash, _ := value.(string); value != nil && !confined.IsHash(hash) {
 			return fault.New("INVALID_EXPECTED_HASH", "the expected hash of %q must be 64 lower-case hex digits, or null", path)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -23,8 +22,6 @@ const (
 	manifestPath    = ".raw/.manifest.json"
 	maxMessageBytes = 64 << 10
 )
-
-var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 func findOperation(fsys confined.FS, id string) (opstore.Operation, error) {
 	operation, found, err := opstore.Find(fsys, id)
@@ -84,7 +81,7 @@ func (a *attempt) checkResult() error {
 	for _, path := range r.ChangedPaths {
 		hash, listed := r.Hashes[path]
 		mode := r.Modes[path]
-		written := hash != nil && mode != nil && hashPattern.MatchString(*hash) && *mode <= fs.ModePerm
+		written := hash != nil && mode != nil && confined.IsHash(*hash) && *mode <= fs.ModePerm
 		removed := listed && hash == nil && mode == nil && a.operation.Store == opstore.Native
 		if vaultpath.CheckLocal(path) != nil || (!written && !removed) {
 			return fmt.Errorf("the path, hash or mode of %q is not valid", path)

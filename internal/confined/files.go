@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"sync"
 
 	"vault-lsp/internal/vaultpath"
@@ -51,6 +52,11 @@ func HashFile(fsys FS, path string) (hash string, info Info, err error) {
 func Hash(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
+}
+
+// IsHash reports whether text is a SHA-256 in lower-case hex.
+func IsHash(text string) bool {
+	return len(text) == 64 && strings.Trim(text, "0123456789abcdef") == ""
 }
 
 func readStill(fsys FS, path string, read func(file File, size int64) error) (Info, error) {

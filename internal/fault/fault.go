@@ -8,8 +8,12 @@ import (
 	"maps"
 )
 
-// ExitUsage is the exit status of a failure that names no other.
-const ExitUsage = 2
+const (
+	// ExitUsage is the exit status of a failure that names no other.
+	ExitUsage = 2
+	// ExitConflict is that of a failure worth another try: a file has changed, or is busy.
+	ExitConflict = 75
+)
 
 // Error is a failure with a stable code.
 type Error struct {

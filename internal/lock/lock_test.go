@@ -51,12 +51,12 @@ func TestReadersShareAndKeepWritersOut(t *testing.T) {
 	second, err := Shared(t.Context(), fsys.Root())
 	check(t, err)
 	first()
-	_, err = Exclusive(t.Context(), fsys, Options{Force: true})
+	_, err = exclusive(t.Context(), fsys, Options{Force: true})
 	wantCode(t, err, "LOCK_TIMEOUT")
 	wantEmpty(t, fsys, "")
 	second()
 
-	writer, err := Exclusive(t.Context(), fsys, Options{})
+	writer, err := exclusive(t.Context(), fsys, Options{})
 	check(t, err)
 	brief, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 	defer cancel()
@@ -111,10 +111,10 @@ func TestLeftoverLocks(t *testing.T) {
 			if c.owner != "" {
 				check(t, fsys.Create(Folder+ownerFile, []byte(c.owner), 0o600))
 			}
-			writer, err := Exclusive(t.Context(), fsys, c.options)
+			writer, err := exclusive(t.Context(), fsys, c.options)
 			if !c.taken {
 				wantCode(t, err, "LOCK_TIMEOUT")
-				writer, err = Exclusive(t.Context(), fsys, force)
+				writer, err = exclusive(t.Context(), fsys, force)
 			}
 			check(t, err)
 			if !writer.TookOver() {
@@ -128,7 +128,7 @@ func TestLeftoverLocks(t *testing.T) {
 
 func TestOwnerIsRecordedAndChecked(t *testing.T) {
 	fsys := newVault(t)
-	writer, err := Exclusive(t.Context(), fsys, Options{})
+	writer, err := exclusive(t.Context(), fsys, Options{})
 	check(t, err)
 	path := filepath.Join(fsys.Root(), Folder+ownerFile)
 	data, err := os.ReadFile(path)
@@ -151,7 +151,20 @@ func TestOwnerIsRecordedAndChecked(t *testing.T) {
 func TestMetaFolderMustBeReal(t *testing.T) {
 	fsys, outside := newVault(t), newVault(t)
 	check(t, os.Symlink(outside.Root(), filepath.Join(fsys.Root(), metaFolder)))
-	_, err := Exclusive(t.Context(), fsys, Options{})
+	_, err := exclusive(t.Context(), fsys, Options{})
 	wantCode(t, err, "SYMLINK_WRITE_PATH")
 	wantEmpty(t, outside, "")
+}
+
+// exclusive takes the whole lock: Acquire, then Own.
+func exclusive(ctx context.Context, fsys confined.FS, options Options) (*Writer, error) {
+	writer, err := Acquire(ctx, fsys, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := writer.Own(ctx); err != nil {
+		_ = writer.Release()
+		return nil, err
+	}
+	return writer, nil
 }

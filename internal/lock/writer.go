@@ -36,19 +36,6 @@ type Writer struct {
 	tookOver bool
 }
 
-// Exclusive takes the whole lock: Acquire, then Own.
-func Exclusive(ctx context.Context, fsys confined.FS, options Options) (*Writer, error) {
-	writer, err := Acquire(ctx, fsys, options)
-	if err != nil {
-		return nil, err
-	}
-	if err := writer.Own(ctx); err != nil {
-		_ = writer.Release()
-		return nil, err
-	}
-	return writer, nil
-}
-
 // Acquire takes the flock, which creates nothing. Call Own before writing.
 func Acquire(ctx context.Context, fsys confined.FS, options Options) (*Writer, error) {
 	if err := confined.CheckWritable(); err != nil {
@@ -99,7 +86,7 @@ func (w *Writer) Release() error {
 }
 
 func timeout(format string, args ...any) error {
-	return fault.New("LOCK_TIMEOUT", format, args...).WithExit(75)
+	return fault.New("LOCK_TIMEOUT", format, args...).WithExit(fault.ExitConflict)
 }
 
 func failure(code, format string, args ...any) error {

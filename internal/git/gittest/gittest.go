@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"vault-lsp/internal/lsptest"
 )
 
 // Isolate hides the machine's git configuration and repositories from the test,
@@ -43,13 +45,7 @@ func New(t testing.TB, files map[string]string) string {
 func Write(t testing.TB, root string, files map[string]string) {
 	t.Helper()
 	for path, content := range files {
-		path = filepath.Join(root, filepath.FromSlash(path))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		lsptest.WriteFile(t, filepath.Join(root, filepath.FromSlash(path)), content)
 	}
 }
 

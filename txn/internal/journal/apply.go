@@ -182,7 +182,7 @@ func asConflict(err error, path string) error {
 
 // Conflict is a failure that goes away when the bundle is built again.
 func Conflict(code, format string, args ...any) *fault.Error {
-	return fault.New(code, format, args...).WithExit(75)
+	return fault.New(code, format, args...).WithExit(fault.ExitConflict)
 }
 
 // giveUp rolls back after cause, and returns the error that the user sees.

@@ -14,11 +14,6 @@ import (
 	"vault-lsp/txn/internal/authority"
 )
 
-// IsHash reports whether text is a SHA-256 in lower-case hex.
-func IsHash(text string) bool {
-	return len(text) == 64 && strings.Trim(text, "0123456789abcdef") == ""
-}
-
 func corrupt(op opstore.Operation, reason error) error {
 	return opstore.Corrupt("CORRUPT_JOURNAL", "%s: %v; %s", op.File(opstore.JournalFile), reason, opstore.MoveAway(op))
 }
@@ -66,7 +61,7 @@ func (w Write) auditFields(index int) error {
 		if !wanted {
 			return hash == nil && mode == nil
 		}
-		return hash != nil && mode != nil && IsHash(*hash) && *mode <= fs.ModePerm
+		return hash != nil && mode != nil && confined.IsHash(*hash) && *mode <= fs.ModePerm
 	}
 	switch {
 	case !slices.Contains([]string{Create, Replace, Delete, Move}, w.Mode):

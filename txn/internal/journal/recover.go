@@ -121,7 +121,7 @@ func (r *recovery) rollBack(t *transaction) error {
 // complete supplies whichever is missing: the result, or the journal's last state.
 func (r *recovery) complete(t *transaction, hasResult bool) error {
 	record := t.record
-	if !hasResult && (!IsHash(record.InputBundleSHA256) || !IsHash(record.ExpandedBundleSHA256) || !IsHash(record.ApprovalSHA256)) {
+	if !hasResult && (!confined.IsHash(record.InputBundleSHA256) || !confined.IsHash(record.ExpandedBundleSHA256) || !confined.IsHash(record.ApprovalSHA256)) {
 		return opstore.Corrupt("COMPLETE_RESULT_MISSING", "%s has no result, and its journal cannot supply one; %s", t.op.ID, opstore.MoveAway(t.op))
 	}
 	if !r.keepChanged && (!hasResult || r.depth == Thorough) {

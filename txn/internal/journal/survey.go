@@ -101,7 +101,7 @@ func (s *Survey) addLeftovers(fsys confined.FS, store opstore.Store) (staged map
 	for _, name := range names {
 		id, isStaging := strings.CutPrefix(name, stagingPrefix)
 		token, isDiscarded := strings.CutPrefix(name, discardedPrefix)
-		if isDiscarded && IsHash(token+token) {
+		if isDiscarded && confined.IsHash(token+token) {
 			s.discarded[store] = append(s.discarded[store], string(store)+"/"+name)
 		} else if isStaging && opstore.CheckID(id) == nil {
 			if staged[id], err = isFolder(fsys, string(store)+"/"+name); err != nil {
