@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"go.lsp.dev/protocol"
-
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/tags"
 )
@@ -27,12 +25,4 @@ func (d *document) itemAt(offset int) cursorItem {
 		return cursorItem{link: link}
 	}
 	return cursorItem{tag: tags.At(d.note, offset)}
-}
-
-func (d *document) ownLocations(spans []markdown.Span) []protocol.Location {
-	locations := make([]protocol.Location, len(spans))
-	for i, span := range spans {
-		locations[i] = d.location(d.path, span)
-	}
-	return locations
 }

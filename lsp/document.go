@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"vault-lsp/internal/markdown"
+	"vault-lsp/internal/vaultpath"
 	"vault-lsp/internal/workspace"
 )
 
@@ -59,4 +60,20 @@ func (d *document) linkAt(offset int) (found *markdown.Link) {
 		}
 	}
 	return found
+}
+
+// parseLayout returns the document's layout. That of a canvas has only its links.
+func (d *document) parseLayout() *markdown.Layout {
+	if !vaultpath.IsNote(d.path) {
+		return &markdown.Layout{Note: d.note}
+	}
+	return markdown.ParseLayout(d.note.Text)
+}
+
+func (d *document) ownLocations(spans []markdown.Span) []protocol.Location {
+	locations := make([]protocol.Location, len(spans))
+	for i, span := range spans {
+		locations[i] = d.location(d.path, span)
+	}
+	return locations
 }

@@ -5,16 +5,7 @@ import (
 	"strings"
 
 	"vault-lsp/internal/markdown"
-	"vault-lsp/internal/vaultpath"
 )
-
-// parseLayout returns the document's layout. That of a canvas has only its links.
-func (d *document) parseLayout() *markdown.Layout {
-	if !vaultpath.IsNote(d.path) {
-		return &markdown.Layout{Note: d.note}
-	}
-	return markdown.ParseLayout(d.note.Text)
-}
 
 // label is a footnote, or the label of a link by reference, throughout one note.
 type label struct {

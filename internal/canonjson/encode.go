@@ -118,12 +118,12 @@ func (e *encoder) value(value any) {
 		}
 		e.object(members)
 	default:
-		e.converted(From(value))
+		e.converted(fromGo(value))
 	}
 }
 
-// From returns the decoded value that a Go value, such as a struct, stands for.
-func From(value any) (any, error) {
+// fromGo returns the decoded value that a Go value, such as a struct, stands for.
+func fromGo(value any) (any, error) {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return nil, err

@@ -146,3 +146,12 @@ func (e Env) createOnDisk(ctx context.Context, note newnote.Note) error {
 	_, err = engine.Apply(ctx, bundle, txn.ApplyOptions{Approval: plan.ApprovalSHA256})
 	return err
 }
+
+// CreateNote creates a note with the given text, and never replaces one.
+func (e Env) CreateNote(ctx context.Context, path, text string) error {
+	_, err := e.ensureNote(ctx, func(view workspace.View) (newnote.Note, error) {
+		_, err := newnote.At(view, path, "", time.Time{})
+		return newnote.Note{Path: path, Text: text}, err
+	})
+	return err
+}

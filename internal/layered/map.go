@@ -17,9 +17,6 @@ type Map[V any] struct {
 	changes map[string]*V
 }
 
-// Of returns a Map that takes ownership of entries.
-func Of[V any](entries map[string]*V) Map[V] { return Map[V]{base: entries} }
-
 // Get returns the value of key, or nil.
 func (m Map[V]) Get(key string) *V {
 	if value, changed := m.changes[key]; changed {
@@ -39,7 +36,7 @@ func (m Map[V]) With(changes map[string]*V) Map[V] {
 	}
 	merged := make(map[string]*V, len(m.base)+len(all))
 	maps.Insert(merged, next.All())
-	return Of(merged)
+	return Map[V]{base: merged}
 }
 
 // All yields every entry, in no particular order.

@@ -127,3 +127,10 @@ func blankInlineCode(line string) string {
 	}
 	return out.String() + line
 }
+
+func lines(text string) (all []string) {
+	for line := range plaintext.Lines(text) {
+		all = append(all, plaintext.CutEnding(line))
+	}
+	return all
+}

@@ -18,11 +18,11 @@ import (
 
 const (
 	metaFolder = ".vault-meta"
-	// Folder is the lock folder. It appears and vanishes in one rename, so
+	// lockFolder is the lock folder. It appears and vanishes in one rename, so
 	// that no crash leaves it without an owner.
-	Folder = metaFolder + "/mutation.lock"
+	lockFolder = metaFolder + "/mutation.lock"
 	// asidePrefix starts the name of a lock folder on its way in or out.
-	asidePrefix = Folder + ".reaping-"
+	asidePrefix = lockFolder + ".reaping-"
 
 	ownerFile     = "/owner.json"
 	ownerSchema   = "claude-obsidian.mutation-lock.v1"
@@ -37,7 +37,7 @@ func IsLeftOver(fsys confined.FS) (bool, error) {
 		return false, nil
 	}
 	return slices.ContainsFunc(names, func(name string) bool {
-		return metaFolder+"/"+name == Folder || strings.HasPrefix(metaFolder+"/"+name, asidePrefix)
+		return metaFolder+"/"+name == lockFolder || strings.HasPrefix(metaFolder+"/"+name, asidePrefix)
 	}), err
 }
 
@@ -60,19 +60,19 @@ func (w *Writer) Own(ctx context.Context) error {
 	case confined.IsUnsafe(err):
 		return fault.New("SYMLINK_WRITE_PATH", "%v; %s must be a real folder", err, metaFolder)
 	case errors.Is(err, context.DeadlineExceeded):
-		return timeout("%s belongs to a process that may still run; if none does, run 'vault-lsp transaction recover --force-stale-lock'", Folder)
+		return timeout("%s belongs to a process that may still run; if none does, run 'vault-lsp transaction recover --force-stale-lock'", lockFolder)
 	}
-	return failure("LOCK_FAILED", "cannot make %s: %v; check free space and permissions", Folder, err)
+	return failure("LOCK_FAILED", "cannot make %s: %v; check free space and permissions", lockFolder, err)
 }
 
 func (w *Writer) tryOwn() (bool, error) {
-	info, err := w.fsys.Stat(Folder)
+	info, err := w.fsys.Stat(lockFolder)
 	if err == nil {
 		if abandoned, err := w.isAbandoned(info); !abandoned {
 			return false, err
 		}
 		w.tookOver = true
-		err = w.fsys.Rename(Folder, asideName(), confined.NoReplace)
+		err = w.fsys.Rename(lockFolder, asideName(), confined.NoReplace)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, err
@@ -107,7 +107,7 @@ func (w *Writer) publish() (err error) {
 		err = w.fsys.Sync(draft+ownerFile, draft)
 	}
 	if err == nil {
-		err = w.fsys.Rename(draft, Folder, confined.NoReplace)
+		err = w.fsys.Rename(draft, lockFolder, confined.NoReplace)
 	}
 	if err != nil {
 		_ = confined.RemoveAll(w.fsys, draft)
@@ -146,10 +146,10 @@ func (w *Writer) removeLeftovers() error {
 func (w *Writer) disown() error {
 	owner, err := w.readOwner()
 	if err == nil && owner.Get("token") != w.token {
-		return failure("LOCK_OWNERSHIP_LOST", "%s was changed by someone else meanwhile; check the outcome with 'vault-lsp transaction list'", Folder)
+		return failure("LOCK_OWNERSHIP_LOST", "%s was changed by someone else meanwhile; check the outcome with 'vault-lsp transaction list'", lockFolder)
 	}
 	if err == nil {
-		err = w.fsys.Rename(Folder, asideName(), confined.NoReplace)
+		err = w.fsys.Rename(lockFolder, asideName(), confined.NoReplace)
 	}
 	if err == nil {
 		err = w.removeLeftovers()
@@ -162,7 +162,7 @@ func (w *Writer) disown() error {
 
 // readOwner returns nil for an owner that is missing or makes no sense.
 func (w *Writer) readOwner() (*canonjson.Object, error) {
-	data, _, err := confined.ReadFile(w.fsys, Folder+ownerFile, maxOwnerBytes)
+	data, _, err := confined.ReadFile(w.fsys, lockFolder+ownerFile, maxOwnerBytes)
 	if confined.IsAbsent(err) || confined.IsUnsafe(err) || errors.Is(err, confined.ErrTooLarge) {
 		return nil, nil
 	} else if err != nil {

@@ -107,9 +107,9 @@ func TestLeftoverLocks(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			fsys := newVault(t)
-			check(t, confined.MkdirAll(fsys, Folder, 0o700))
+			check(t, confined.MkdirAll(fsys, lockFolder, 0o700))
 			if c.owner != "" {
-				check(t, fsys.Create(Folder+ownerFile, []byte(c.owner), 0o600))
+				check(t, fsys.Create(lockFolder+ownerFile, []byte(c.owner), 0o600))
 			}
 			writer, err := exclusive(t.Context(), fsys, c.options)
 			if !c.taken {
@@ -130,7 +130,7 @@ func TestOwnerIsRecordedAndChecked(t *testing.T) {
 	fsys := newVault(t)
 	writer, err := exclusive(t.Context(), fsys, Options{})
 	check(t, err)
-	path := filepath.Join(fsys.Root(), Folder+ownerFile)
+	path := filepath.Join(fsys.Root(), lockFolder+ownerFile)
 	data, err := os.ReadFile(path)
 	check(t, err)
 	var owner struct {

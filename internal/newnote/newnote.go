@@ -21,22 +21,22 @@ type Note struct {
 	Text string
 }
 
-// DailyPath returns the path of a day's note, as the vault spells it if it exists.
-func DailyPath(view workspace.View, day time.Time) (path string, exists bool, err error) {
+// dailyPath returns the path of a day's note, as the vault spells it if it exists.
+func dailyPath(view workspace.View, day time.Time) (path string, exists bool, err error) {
 	daily := view.Obsidian().Daily
 	return place(view, vaultpath.Join(daily.Folder, strings.Trim(moment.Format(day, daily.Format), "/ ")))
 }
 
 // Daily returns the note of a day.
 func Daily(view workspace.View, day time.Time) (Note, error) {
-	path, exists, err := DailyPath(view, day)
+	path, exists, err := dailyPath(view, day)
 	if err != nil || exists {
 		return Note{Path: path, Exists: exists}, err
 	}
 	template := view.Obsidian().Daily.Template
 	// The setting is a path from the root, which a namesake in the template folder must not displace.
 	if exact := view.Files().Find(resolve.Link{Path: "/" + template}, "", resolve.Obsidian); template != "" && vaultpath.IsNote(exact.Path) && view.Problem(exact.Path) == nil {
-		return Note{Path: path, Text: Fill(view, exact.Path, path, day)}, nil
+		return Note{Path: path, Text: fill(view, exact.Path, path, day)}, nil
 	}
 	return fromTemplate(view, path, template, day)
 }
@@ -63,7 +63,7 @@ func fromTemplate(view workspace.View, path, template string, at time.Time) (Not
 	if err != nil {
 		return Note{}, err
 	}
-	return Note{Path: path, Text: Fill(view, found, path, at)}, nil
+	return Note{Path: path, Text: fill(view, found, path, at)}, nil
 }
 
 // place takes a file that differs only in case for the same, as most disks do.

@@ -54,9 +54,9 @@ func findTemplate(view workspace.View, name string) (string, error) {
 
 var variable = regexp.MustCompile(`(?i)\{\{[ \t]*(?:title|(date|time)[ \t]*(?::([^\r\n]*?))?)[ \t]*\}\}`)
 
-// Fill returns the text of the template at template for the note at path,
+// fill returns the text of the template at template for the note at path,
 // without a byte order mark. Variables that Obsidian does not know stay as they are.
-func Fill(view workspace.View, template, path string, at time.Time) string {
+func fill(view workspace.View, template, path string, at time.Time) string {
 	formats := view.Obsidian().Templates
 	return variable.ReplaceAllStringFunc(strings.TrimPrefix(view.Text(template), "\uFEFF"), func(written string) string {
 		parts := variable.FindStringSubmatch(written)
