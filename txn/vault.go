@@ -2,8 +2,8 @@
 // whatever crashes.
 //
 // A [Bundle] describes the writes. [Vault.Inspect] checks it and returns a
-// [Plan], whose approval hash [Vault.Apply] demands. Every error is, or wraps,
-// a failure with a stable code and an exit status.
+// [Plan], whose approval hash [Vault.Apply] demands. [ErrorCode] tells
+// one failure from another.
 //
 // The package reads claude-obsidian's bundles, shares its lock and journals,
 // and adds a native format that can also delete and move.
