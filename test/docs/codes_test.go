@@ -1,0 +1,57 @@
+// Package docs_test holds the manual to the code.
+package docs_test
+
+import (
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var (
+	repository = os.DirFS("../..")
+	linkedPage = regexp.MustCompile(`\]\(([a-z-]+\.md)`)
+	// A code of one word is known by the call that takes it.
+	errorCode = regexp.MustCompile(`"([A-Z]+(?:_[A-Z]+)+)"|(?:fault\.New|unresolved|refuse)\("([A-Z]+)"`)
+)
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := fs.ReadFile(repository, path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestErrorsPageLeadsToEveryCode(t *testing.T) {
+	pages := read(t, "docs/errors.md")
+	for _, link := range linkedPage.FindAllStringSubmatch(pages, -1) {
+		pages += read(t, "docs/"+link[1])
+	}
+	found := 0
+	for _, folder := range []string{"cmd", "index", "internal", "lsp", "txn"} {
+		err := fs.WalkDir(repository, folder, func(path string, _ fs.DirEntry, err error) error {
+			if strings.HasSuffix(path, "/gittest") || strings.HasSuffix(path, "/node_modules") {
+				return fs.SkipDir
+			}
+			if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+				return err
+			}
+			for _, match := range errorCode.FindAllStringSubmatch(read(t, path), -1) {
+				found++
+				if code := match[1] + match[2]; !strings.Contains(pages, "`"+code+"`") {
+					t.Errorf("%s, from %s, is not in docs/errors.md or a page that it links to", code, path)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if found == 0 {
+		t.Error("the sources hold no code that the pattern finds")
+	}
+}
