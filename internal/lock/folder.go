@@ -18,7 +18,7 @@ import (
 
 const (
 	metaFolder = ".vault-meta"
-	// lockFolder is the lock folder. It appears and vanishes in one rename, so
+	// lockFolder appears and vanishes in one rename, so
 	// that no crash leaves it without an owner.
 	lockFolder = metaFolder + "/mutation.lock"
 	// asidePrefix starts the name of a lock folder on its way in or out.
