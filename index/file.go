@@ -79,7 +79,7 @@ func skipReason(entry disk.Entry) *Problem {
 	case entry.Err != nil:
 		return unreadable("cannot be listed (%v); check its permissions", cause(entry.Err))
 	case !utf8.ValidString(entry.Path):
-		return unreadable("its path is not valid UTF-8, so no link can name it; rename it")
+		return unreadable("has a path that is not valid UTF-8, so no link can name it; rename it")
 	case entry.Stamp.Kind == disk.Symlink:
 		return &Problem{"skipped-symlink", "is a symlink, and symlinks are never followed; put the file itself in the vault to link to it"}
 	case entry.Stamp.Kind != disk.Regular:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"vault-lsp/internal/command"
 	"vault-lsp/internal/fault"
@@ -77,6 +78,9 @@ func onRenamable[Result any](
 	} else if err != nil {
 		return none, err
 	}
+	if err := r.checkCurrent(at, params.TextDocument.URI); err != nil {
+		return none, err
+	}
 	return forEditing(r, at, params.TextDocument.URI, func(d *document) (Result, error) {
 		offset, err := d.offset(d.path, params.Position)
 		if err != nil {
@@ -91,6 +95,21 @@ func onRenamable[Result any](
 		}
 		return answer(d, subject)
 	})
+}
+
+// checkCurrent refuses to plan from a half-changed vault, or from a document
+// that the disk has moved on from: either would hide links from the plan.
+func (r *request) checkCurrent(at place, named uri.URI) error {
+	if err := (command.Env{Vault: at.vault.Vault}).RequireWhole(r.ctx); err != nil {
+		return err
+	}
+	_, err := forEditing(r, at, "", func(d *document) (none struct{}, err error) {
+		if d.isAhead(r.editor.documents[named]) {
+			err = fault.New("STALE_BUFFER", "%s has changed on disk since the editor read it; reload it and rename again", at.path)
+		}
+		return none, err
+	})
+	return err
 }
 
 func (l *locator) refactorOptions() refactor.Options {

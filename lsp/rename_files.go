@@ -81,6 +81,9 @@ func (o *offeredMove) willRenameFiles(r *request, params *protocol.RenameFilesPa
 			}
 			return r.documentEdits(d.locator, plan), nil
 		})
+		if err == nil {
+			err = r.checkCurrent(group.at, "")
+		}
 		if r.ctx.Err() != nil {
 			return nil, r.ctx.Err()
 		} else if err != nil {

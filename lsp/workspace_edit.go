@@ -3,6 +3,7 @@ package lsp
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -11,15 +12,18 @@ import (
 	"vault-lsp/internal/disk"
 	"vault-lsp/internal/fault"
 	"vault-lsp/internal/parallel"
+	"vault-lsp/internal/position"
 	"vault-lsp/internal/refactor"
 	"vault-lsp/internal/workspace"
 )
 
 // forEditing is inDocument for a request that edits other files too. It sees
-// the whole workspace, and every open document exactly as the user does.
+// the whole workspace, and the named document exactly as the user does.
 func forEditing[Result any](r *request, at place, named uri.URI, answer func(*document) (Result, error)) (result Result, err error) {
 	want := r.editor.viewFrom(at, named)
-	want.Scope, want.Pinned = index.Workspace, func(string) bool { return true }
+	if want.Scope = index.Workspace; named == "" {
+		want.Pinned = nil
+	}
 	err = at.vault.read(r.ctx, want, func(view workspace.View) (err error) {
 		d := &document{locator: r.newLocator(r.editor, at.vault, view), path: at.path, note: orZero(view.Note(at.path))}
 		d.spelledRoot = at.spelledRoot
@@ -87,12 +91,26 @@ func (l *locator) newURI(path string) uri.URI { return uri.File(disk.Abs(l.spell
 func (r *request) documentEdits(l *locator, plan *refactor.Plan) []*protocol.TextDocumentEdit {
 	return parallel.Gather(plan.Edited(), func(path string) []*protocol.TextDocumentEdit {
 		own := l.fork()
+		if open := r.editor.documents[own.uri(path)]; own.isAhead(open) {
+			// The plan is for newer bytes than the unchanged buffer has, so it gets those too.
+			lines := position.InBuffer(open.text, r.unit)
+			line, column := lines.Position(len(open.text))
+			return []*protocol.TextDocumentEdit{r.documentEdit(open.uri, []protocol.TextDocumentEditElement{&protocol.TextEdit{
+				Range:   protocol.Range{End: protocol.Position{Line: uint32(line), Character: uint32(column)}},
+				NewText: strings.TrimPrefix(refactor.Apply(own.Text(path), plan.Edits[path]), "\uFEFF"),
+			}})}
+		}
 		edits := make([]protocol.TextDocumentEditElement, len(plan.Edits[path]))
 		for i, edit := range plan.Edits[path] {
 			edits[i] = &protocol.TextEdit{Range: own.rangeOf(path, edit.Span), NewText: edit.Text}
 		}
 		return []*protocol.TextDocumentEdit{r.documentEdit(own.uri(path), edits)}
 	})
+}
+
+// isAhead reports whether an open document, which may be nil, has yielded to other text on disk.
+func (l *locator) isAhead(open *openDocument) bool {
+	return open != nil && l.OnDisk(open.path) && plainLines(l.Text(open.path)) != plainLines(open.text)
 }
 
 // documentEdit carries an open document's version, so that the editor rejects it after further typing.

@@ -7,6 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"vault-lsp/internal/disk"
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/names"
 	"vault-lsp/internal/tags"
@@ -49,7 +50,11 @@ func answerWorkspaceSymbols(r *request, params *protocol.WorkspaceSymbolParams) 
 			return nil, err
 		}
 		for _, symbol := range found {
+			// A note of a nested vault is listed for that vault alone.
 			if len(vaults) > 1 {
+				if home, _ := r.chooseVault(disk.Abs(vault.Root(), symbol.path)); home != vault {
+					continue
+				}
 				symbol.container = vault.name() + ": " + symbol.container
 			}
 			all = append(all, symbol)

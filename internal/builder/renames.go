@@ -15,8 +15,13 @@ import (
 
 func (b *builder) move(c Change) error {
 	// As with mv, a final slash asks for a place inside that folder.
-	if strings.HasSuffix(c.To, "/") && !b.isFolder(strings.TrimSuffix(c.From, "/")) {
-		c.To += vaultpath.Base(c.From)
+	if from := strings.TrimSuffix(c.From, "/"); c.To == "/" || c.To == "." || c.To == "./" {
+		c.To = vaultpath.Base(from)
+	} else if strings.HasSuffix(c.To, "/") && !b.isFolder(from) {
+		c.To += vaultpath.Base(from)
+	}
+	if vaultpath.IsNote(c.From) && b.current().Has(c.From) && vaultpath.CheckLocal(c.To) == nil && !strings.Contains(vaultpath.Base(c.To), ".") {
+		return fault.New("INVALID_MOVE", "%s has no extension; write %[1]s.md to rename the note, or %[1]s/ to move it into that folder", c.To)
 	}
 	if vaultpath.IsNote(c.From) && !vaultpath.IsNote(c.To) {
 		b.warnings = append(b.warnings, c.To+" does not end in .md, so it is no note any more")

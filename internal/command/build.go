@@ -44,6 +44,9 @@ var Build = declare(Spec{
 	if len(args.Changes) == 0 {
 		return Proposal{}, fault.New("NO_WRITES", `"changes" is empty; give at least one change`)
 	}
+	if err := env.RequireWhole(ctx); err != nil {
+		return Proposal{}, err
+	}
 	env.Vault.Index.Touch(builder.Named(args.Changes)...)
 	proposal, err := build(ctx, env, args)
 	if err != nil && fault.From(err).Code == "EXPECTED_HASH_MISMATCH" && fault.From(err).Details["change"] == nil {

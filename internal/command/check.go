@@ -7,6 +7,7 @@ import (
 
 	"vault-lsp/index"
 	"vault-lsp/internal/diagnose"
+	"vault-lsp/internal/fault"
 	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/position"
 	"vault-lsp/internal/settings"
@@ -46,6 +47,9 @@ var Check = declare(Spec{
 	scope, err := parseScope(args.Scope, "")
 	if err != nil {
 		return CheckResult{}, err
+	}
+	if halfChanged := env.RequireWhole(ctx); halfChanged != nil && ctx.Err() == nil {
+		env.Vault.WarnOnce(fault.From(halfChanged).Message)
 	}
 	return read(ctx, env, index.View{Scope: scope, Buffers: env.Buffers}, func(view workspace.View) (CheckResult, error) {
 		paths, err := selectPaths(view, args.Paths)

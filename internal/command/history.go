@@ -3,8 +3,10 @@ package command
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"vault-lsp/internal/checkpoint"
+	"vault-lsp/internal/fault"
 	"vault-lsp/txn"
 )
 
@@ -27,6 +29,18 @@ var Recover = declare(Spec{
 // Interrupted returns the ids of the operations that need recovery.
 func Interrupted(ctx context.Context, env Env) ([]string, error) {
 	return transact(env, func(vault *txn.Vault) ([]string, error) { return vault.Interrupted(ctx) })
+}
+
+// RequireWhole refuses a vault that a crash has left half changed. A plan made
+// from it would miss the links in the files that recovery brings back.
+func (e Env) RequireWhole(ctx context.Context) error {
+	// An unreadable history is for the engine to report, when it has to write.
+	ids, _ := Interrupted(ctx, e)
+	if len(ids) == 0 {
+		return ctx.Err()
+	}
+	return fault.New("RECOVERY_REQUIRED", "the operation %s was interrupted, and its files may be half changed; "+
+		"recover it first, as with 'vault-lsp transaction recover'", strings.Join(ids, ", ")).WithExit(fault.ExitConflict).With("interrupted", ids)
 }
 
 // ListArgs is the argument of vault.transaction.list.

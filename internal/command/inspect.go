@@ -74,6 +74,9 @@ func ReviewBundle(ctx context.Context, env Env, bundle *txn.Bundle, options Revi
 	for _, w := range result.Plan.Writes {
 		result.Files = append(result.Files, changedFile(w, options.WithText && !withheld(ctx, w)))
 	}
+	if halfChanged := env.RequireWhole(ctx); halfChanged != nil {
+		result.Warnings = append(result.Warnings, "this review may be wrong: "+fault.From(halfChanged).Message)
+	}
 	for _, warning := range result.Plan.Warnings {
 		result.Warnings = append(result.Warnings, warning.Message)
 	}

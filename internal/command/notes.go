@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -11,8 +12,10 @@ import (
 	"vault-lsp/internal/moment"
 	"vault-lsp/internal/newnote"
 	"vault-lsp/internal/obsidian"
+	"vault-lsp/internal/review"
 	"vault-lsp/internal/vaultpath"
 	"vault-lsp/internal/workspace"
+	"vault-lsp/resolve"
 	"vault-lsp/txn"
 )
 
@@ -115,7 +118,13 @@ func (e Env) noteResult(note newnote.Note) NoteResult {
 }
 
 func (e Env) ensureNote(ctx context.Context, plan notePlan) (NoteResult, error) {
-	note, err := e.planNote(ctx, plan)
+	var captured []review.Concern
+	note, err := e.planNote(ctx, func(view workspace.View) (note newnote.Note, err error) {
+		if note, err = plan(view); err == nil {
+			captured = captures(view, note)
+		}
+		return note, err
+	})
 	switch {
 	case err != nil || note.Exists:
 	case e.CreateInEditor != nil:
@@ -126,7 +135,19 @@ func (e Env) ensureNote(ctx context.Context, plan notePlan) (NoteResult, error) 
 	if err != nil {
 		return NoteResult{}, err
 	}
+	for _, concern := range captured {
+		e.Vault.Warn(fmt.Sprintf("%s is created. %s Give those links a path, or rename the new note.", note.Path, concern.Message))
+	}
 	return e.noteResult(note), nil
+}
+
+// captures describes what a new note's name does to the links that work now.
+func captures(view workspace.View, note newnote.Note) []review.Concern {
+	verdict := view.Files().Find(resolve.Link{Path: vaultpath.Name(note.Path)}, "", resolve.Obsidian)
+	if note.Exists || verdict.Status == resolve.NotFound {
+		return nil
+	}
+	return review.Concerns(nil, review.Impact(view.Snapshot, []txn.Write{{Mode: txn.Create, Path: note.Path}}))
 }
 
 func (e Env) createOnDisk(ctx context.Context, note newnote.Note) error {

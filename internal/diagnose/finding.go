@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"vault-lsp/index"
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/settings"
@@ -86,6 +88,10 @@ func File(view workspace.View, path string) []Finding {
 		for i := range note.Links {
 			if link := &note.Links[i]; view.Counts(link) && !HoldsPlaceholder(link) {
 				if finding, found := judge.Link(link); found {
+					if finding.Code == "broken-link" && view.Scope() == index.Tracked {
+						finding.Message = strings.TrimSuffix(finding.Message, "; create it or correct the link") +
+							" (among tracked files; if it is untracked, add it to git or use the workspace scope)"
+					}
 					findings = append(findings, finding)
 				}
 			}

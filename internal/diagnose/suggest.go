@@ -115,6 +115,9 @@ type anchorKind struct {
 func (j *Judge) closeAnchors(link *markdown.Link, kind anchorKind) (suggestions []Suggestion) {
 	wanted := link.Subpath[strings.LastIndexByte(link.Subpath, '#')+1:]
 	found := j.namesOf(kind).near(vaultpath.Caseless(strings.TrimPrefix(wanted, "^")))
+	if wanted != link.Subpath { // the "#" may be the heading's own, as in "C# basics"
+		found = append(found, j.namesOf(kind).near(vaultpath.Caseless(link.Subpath))...)
+	}
 	slices.SortFunc(found, func(a, b nearness) int {
 		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.item, b.item))
 	})

@@ -96,12 +96,12 @@ func (f NameFilter) matches(path string) bool {
 // nameKey drops accents, so that it does not matter whether a name was
 // lowered before or after it was composed.
 func nameKey(name string) string {
-	return trimNoteExts(strings.Map(func(char rune) rune {
+	return trimNoteExts(vaultpath.Lower(strings.Map(func(char rune) rune {
 		if char >= utf8.RuneSelf && unicode.IsMark(char) {
 			return -1
 		}
-		return unicode.ToLower(char)
-	}, norm.NFD.String(name)))
+		return char
+	}, norm.NFD.String(name))))
 }
 
 func trimNoteExts(name string) string {

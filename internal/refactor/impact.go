@@ -46,6 +46,8 @@ func Impact(before, after *index.Snapshot, moves Moves) LinkImpact {
 type comparison struct {
 	before, after *index.Snapshot
 	moves         Moves
+	// origins is moves the other way round.
+	origins map[string]string
 	// names holds the name key of each file that comes, goes, or has another outline.
 	names map[string]bool
 }
@@ -60,10 +62,10 @@ type affectedFile struct {
 }
 
 func (c *comparison) affected() []affectedFile {
-	origins := make(map[string]string, len(c.moves))
+	c.origins = make(map[string]string, len(c.moves))
 	var names []string
 	for from, to := range c.moves {
-		origins[to], names = from, append(names, from, to)
+		c.origins[to], names = from, append(names, from, to)
 	}
 	differences := c.after.Since(c.before)
 	names = append(names, parallel.Gather(differences, func(d index.Difference) []string {
@@ -82,7 +84,7 @@ func (c *comparison) affected() []affectedFile {
 		}
 	}
 	for _, d := range differences {
-		origin := origins[d.Path]
+		origin := c.origins[d.Path]
 		if origin == "" && c.moves[d.Path] == "" {
 			origin = d.Path
 		}
@@ -179,7 +181,7 @@ func (c *comparison) effectOn(p pair) effect {
 		return fixes
 	case c.moves[was.target()] == "" && vaultpath.NameKey(was.target()) != vaultpath.NameKey(now.target()):
 		return noEffect // whoever writes another name means another file
-	case c.moves.Of(was.target()) != now.target():
+	case c.moves.Of(was.target()) != now.target(), cmp.Or(c.origins[now.target()], was.target()) != was.target():
 		return retargets
 	case was.Status == resolve.Resolved && now.Status != resolve.Resolved:
 		return breaks

@@ -3,12 +3,14 @@ package refactor
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"vault-lsp/index"
 	"vault-lsp/internal/fault"
 	"vault-lsp/internal/markdown"
 	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/tags"
+	"vault-lsp/internal/textedit"
 )
 
 // tagUse is one place where a tag is written, with the name that it is to have.
@@ -34,7 +36,7 @@ func RenameTag(s *index.Snapshot, from, to string, options Options) (*Plan, erro
 	intent := Plan{Edits: map[string][]Edit{}}
 	for _, use := range uses {
 		if use.name != use.tag.Name {
-			intent.Edits[use.path] = append(intent.Edits[use.path], Edit{use.tag.Span, use.name})
+			intent.Edits[use.path] = append(intent.Edits[use.path], Edit{use.tag.Span, use.spelled(s.Note(use.path))})
 		}
 	}
 	k, err := keep(s, intent, options)
@@ -42,7 +44,7 @@ func RenameTag(s *index.Snapshot, from, to string, options Options) (*Plan, erro
 		return nil, err
 	}
 	for _, use := range uses {
-		if k.tagAfter(use.path, use.tag) != use.name {
+		if quoted := use.spelled(s.Note(use.path)) != use.name; !quoted && k.tagAfter(use.path, use.tag) != use.name {
 			return nil, fault.New(codeInvalidName, "in %s, #%s would not be read as that tag; choose another name", use.path, use.name)
 		}
 	}
@@ -51,6 +53,17 @@ func RenameTag(s *index.Snapshot, from, to string, options Options) (*Plan, erro
 	}
 	k.warnOfUnread([]string{from})
 	return &k.plan, nil
+}
+
+// spelled quotes a name that YAML would take for a date, a number or a truth value.
+func (use tagUse) spelled(note *markdown.Note) string {
+	for _, property := range note.Properties {
+		if slices.ContainsFunc(property.Values, func(v markdown.Value) bool { return v.Span == use.tag.Span }) &&
+			(!textedit.StaysText(use.name) || unicode.IsDigit(rune(use.name[0]))) {
+			return `"` + use.name + `"`
+		}
+	}
+	return use.name
 }
 
 func tagUses(s *index.Snapshot, from, to string) []tagUse {

@@ -55,7 +55,7 @@ func (k *keeper) warnOfSkipped(skipped []string, leaving map[string]bool) {
 // doubtful lists the few files that may hold references which the parser does not find.
 var doubtful = &index.Table[[]string]{Build: func(s *index.Snapshot, paths []string) []string {
 	return parallel.Gather(paths, func(path string) []string {
-		if s.Problem(path) != nil || vaultpath.IsBase(path) || isBrokenCanvas(s, path) {
+		if s.Problem(path) != nil || vaultpath.IsBase(path) || isBrokenCanvas(s, path) || unreadProperties(s.Note(path)) != "" {
 			return []string{path}
 		}
 		return nil
@@ -64,6 +64,26 @@ var doubtful = &index.Table[[]string]{Build: func(s *index.Snapshot, paths []str
 
 func isBrokenCanvas(s *index.Snapshot, path string) bool {
 	return vaultpath.IsCanvas(path) && s.Note(path) != nil && len(s.Note(path).Problems) > 0
+}
+
+// unreadProperties returns the frontmatter that may name a tag or note unseen:
+// all of it if it is invalid, or else the values in which YAML takes an
+// unquoted [[link]] for a list.
+func unreadProperties(note *markdown.Note) (text string) {
+	if note == nil {
+		return ""
+	}
+	if len(note.Problems) > 0 && len(note.Properties) == 0 {
+		return note.Frontmatter.In(note.Text)
+	}
+	for _, property := range note.Properties {
+		if written := property.Span.In(note.Text); strings.Contains(written, "[[") &&
+			!slices.ContainsFunc(property.Values, func(v markdown.Value) bool { return strings.Contains(v.Text, "[[") }) &&
+			!slices.ContainsFunc(note.Links, func(link markdown.Link) bool { return property.Span.Covers(link.Span) }) {
+			text += written + "\n"
+		}
+	}
+	return text
 }
 
 // warnOfUnread names the files that may use one of the old names where no link can be rewritten.
@@ -105,6 +125,8 @@ func (k *keeper) unread(path string, names []string) string {
 		return "is a base, whose filters and formulas are not rewritten; edit it by hand"
 	case isBrokenCanvas(k.before, path):
 		return "is not a valid canvas, so some of its links are unknown; correct its JSON"
+	case mentions(unreadProperties(k.noteAfter(path)), names):
+		return "has frontmatter that is invalid, or a [[link]] without quotes; edit it by hand"
 	}
 	return ""
 }

@@ -67,16 +67,16 @@ func spellString(text string, quote byte, inBrackets bool) string {
 	case needsEscapes || quote == '"':
 	case quote == '\'':
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
-	case staysText(text) && !oldLiteral.MatchString(text) && (!inBrackets || !strings.ContainsAny(text, ",[]{}:?")):
+	case StaysText(text) && !oldLiteral.MatchString(text) && (!inBrackets || !strings.ContainsAny(text, ",[]{}:?")):
 		return text
 	}
 	// Each of Go's escapes means the same in YAML.
 	return strconv.QuoteToGraphic(text)
 }
 
-// staysText reports whether text reads as itself without quotes. So does a
+// StaysText reports whether text reads as itself without quotes. So does a
 // date, which Obsidian writes bare.
-func staysText(text string) bool {
+func StaysText(text string) bool {
 	var document yaml.Node
 	if yaml.Unmarshal([]byte("key: "+text), &document) != nil || len(document.Content[0].Content) != 2 {
 		return false

@@ -11,11 +11,15 @@ import (
 func Compose(text string) string { return norm.NFC.String(text) }
 
 // Lower returns text as links compare it when case is ignored. Like Obsidian,
-// and unlike the engine's collision check, it keeps ß and ss apart.
+// and unlike the engine's collision check, it keeps ß and ss apart, and takes a
+// no-break space, which macOS puts in the names of screenshots, for a space.
 func Lower(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r == 'ς' {
+		switch r {
+		case 'ς':
 			return 'σ'
+		case '\u00A0', '\u202F':
+			return ' '
 		}
 		return unicode.ToLower(r)
 	}, text)
