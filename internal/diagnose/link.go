@@ -77,6 +77,9 @@ func (j *Judge) describeInexact(f *Finding, loose resolve.Verdict) {
 	if exact, ok := j.ExactSpelling(f.Link, loose); ok {
 		f.Suggestions = []Suggestion{exact}
 		f.Message += "; write " + quote(exact.Destination())
+		if strings.ContainsAny(exact.Path, "\u00A0\u202F") {
+			f.Message += ", with a no-break space"
+		}
 	}
 }
 

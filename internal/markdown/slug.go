@@ -17,5 +17,5 @@ func Slug(heading string) string {
 			return r
 		}
 		return -1
-	}, vaultpath.Lower(vaultpath.Compose(heading)))
+	}, vaultpath.Caseless(heading))
 }

@@ -49,8 +49,8 @@ func At(view workspace.View, path, template string, now time.Time) (Note, error)
 		return Note{}, err
 	case exists:
 		return Note{}, fault.New("NOTE_EXISTS", "%q already exists and is left as it is; open it, or choose another name", path).With("path", path)
-	case strings.ContainsAny(path, "#^[]"):
-		return Note{}, fault.New("UNLINKABLE_NAME", "no wikilink could name %q; leave out #, ^, [ and ]", path)
+	case strings.ContainsAny(path, "#^[]") || strings.Contains(path, "%%"):
+		return Note{}, fault.New("UNLINKABLE_NAME", "no wikilink could name %q; leave out #, ^, [, ] and %%%%", path)
 	}
 	return fromTemplate(view, path, template, now)
 }

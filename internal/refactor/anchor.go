@@ -35,7 +35,7 @@ func FindHeading(s *index.Snapshot, path, name string) (int, error) {
 		found = s.Resolver().Resolve(resolve.Link{Subpath: name}, path).Headings
 	}
 	if len(found) == 0 {
-		return 0, fault.New(codeNotFound, "%s has no heading %q; give its text without the leading # marks", path, name)
+		return 0, fault.New("HEADING_NOT_FOUND", "%s has no heading %q; give its text without the leading # marks", path, name)
 	}
 	return last(found), nil
 }
@@ -77,7 +77,7 @@ func FindBlock(s *index.Snapshot, path, id string) (int, error) {
 	if block := slices.IndexFunc(note.Blocks, func(b markdown.Block) bool { return b.ID == id }); block >= 0 {
 		return block, nil
 	}
-	return 0, fault.New(codeNotFound, "%s has no block ^%s; check the id's spelling", path, id)
+	return 0, fault.New("BLOCK_NOT_FOUND", "%s has no block ^%s; check the id's spelling", path, id)
 }
 
 var blockID = regexp.MustCompile(`^[A-Za-z0-9-]+$`)
