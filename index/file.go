@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -57,6 +58,7 @@ type parsed struct {
 	// for a link with no file part.
 	nameHashes []uint32
 	outline    atomic.Pointer[resolve.Outline]
+	blocks     atomic.Pointer[map[string]markdown.Span]
 }
 
 var nameSeed = maphash.MakeSeed()
@@ -201,4 +203,16 @@ func (p *parsed) anchors() *resolve.Outline {
 	outline := resolve.NewOutline(headings, blocks)
 	p.outline.Store(outline)
 	return outline
+}
+
+// block returns the span of the first block with an id.
+func (p *parsed) block(id string) markdown.Span {
+	if p.blocks.Load() == nil {
+		spans := make(map[string]markdown.Span, len(p.note.Blocks))
+		for _, block := range slices.Backward(p.note.Blocks) {
+			spans[block.ID] = block.Span
+		}
+		p.blocks.Store(&spans)
+	}
+	return (*p.blocks.Load())[id]
 }

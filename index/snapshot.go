@@ -120,11 +120,7 @@ func (s *Snapshot) Anchor(verdict resolve.Verdict) markdown.Span {
 		return s.Note(verdict.Path).Headings[verdict.Headings[depth-1]].Span
 	}
 	if verdict.Block != "" {
-		for _, block := range s.Note(verdict.Path).Blocks {
-			if block.ID == verdict.Block {
-				return block.Span
-			}
-		}
+		return s.parse(s.top.file(verdict.Path)).block(verdict.Block)
 	}
 	return markdown.Span{}
 }

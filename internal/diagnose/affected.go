@@ -32,7 +32,7 @@ func ReachOf(before, after workspace.View) Reach {
 		anchors, aliases := true, true
 		if old := difference.Before; old != nil && !difference.AddedOrRemoved {
 			if now := after.Note(difference.Path); now != nil {
-				anchors, aliases = !sameAnchors(old, now), !sameAliases(old, now)
+				anchors, aliases = !markdown.SameAnchors(old, now), !sameAliases(old, now)
 			}
 		}
 		if anchors {
@@ -41,13 +41,6 @@ func ReachOf(before, after workspace.View) Reach {
 		r.suggestions = r.suggestions || aliases
 	}
 	return r
-}
-
-func sameAnchors(a, b *markdown.Note) bool {
-	return slices.EqualFunc(a.Blocks, b.Blocks, func(x, y markdown.Block) bool { return x.ID == y.ID }) &&
-		slices.EqualFunc(a.Headings, b.Headings, func(x, y markdown.Heading) bool {
-			return x.Level == y.Level && x.Text == y.Text && x.TextSpan.In(a.Text) == y.TextSpan.In(b.Text)
-		})
 }
 
 func sameAliases(a, b *markdown.Note) bool {

@@ -69,7 +69,7 @@ func (c *comparison) affected() []affectedFile {
 	}
 	differences := c.after.Since(c.before)
 	names = append(names, parallel.Gather(differences, func(d index.Difference) []string {
-		if d.AddedOrRemoved || !sameOutline(c.before.Note(d.Path), c.after.Note(d.Path)) {
+		if d.AddedOrRemoved || !markdown.SameAnchors(c.before.Note(d.Path), c.after.Note(d.Path)) {
 			return []string{d.Path}
 		}
 		return nil

@@ -95,7 +95,7 @@ func (k *keeper) suspects() []index.Reference {
 		names = append(names, from, to)
 	}
 	for path := range k.plan.Edits {
-		if !sameOutline(k.before.Note(path), k.after.Note(k.moves.Of(path))) {
+		if !markdown.SameAnchors(k.before.Note(path), k.after.Note(k.moves.Of(path))) {
 			names = append(names, path)
 		}
 	}
@@ -131,17 +131,6 @@ func bySource(references []index.Reference) (groups [][]index.Reference) {
 		}
 	}
 	return groups
-}
-
-// sameOutline reports whether every subpath means the same in both notes.
-func sameOutline(a, b *markdown.Note) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	return slices.EqualFunc(a.Blocks, b.Blocks, func(x, y markdown.Block) bool { return x.ID == y.ID }) &&
-		slices.EqualFunc(a.Headings, b.Headings, func(x, y markdown.Heading) bool {
-			return x.Level == y.Level && x.Text == y.Text && x.TextSpan.In(a.Text) == y.TextSpan.In(b.Text)
-		})
 }
 
 func (k *keeper) review(references []index.Reference) []review {
