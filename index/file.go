@@ -41,6 +41,8 @@ type file struct {
 	// outside is set for what no link can name: a skipped entry, or an open
 	// document that is not part of the vault.
 	outside bool
+	// packed is set if the text may share its memory with other files'.
+	packed bool
 
 	readOnce sync.Once
 	text     string
@@ -130,7 +132,11 @@ func (f *file) read(root string) {
 			f.setText(first.text) // an attachment that is only in memory becomes a note
 			return
 		}
-		switch text, err := disk.Read(disk.Abs(root, f.onDisk().path), f.stamp); {
+		read := disk.Read
+		if f.packed {
+			read = disk.ReadPacked
+		}
+		switch text, err := read(disk.Abs(root, f.onDisk().path), f.stamp); {
 		case errors.Is(err, disk.ErrChanged):
 			f.stale = true
 		case err != nil:

@@ -11,6 +11,7 @@ import (
 
 	"vault-lsp/internal/disk"
 	"vault-lsp/internal/fault"
+	"vault-lsp/internal/heap"
 	"vault-lsp/internal/lock"
 	"vault-lsp/internal/parallel"
 	"vault-lsp/internal/vaultpath"
@@ -76,7 +77,11 @@ func (v *Vault) scan() error {
 		v.changes.touchQuietly("")
 		return fault.New("OS", "the vault %s cannot be listed (%v); check its permissions", v.root, cause(listing[0].Err))
 	}
-	v.disk = v.disk.update(v.disk.differences(touched, listing))
+	changes := v.disk.differences(touched, listing)
+	if len(v.disk.sorted) == 0 && v.disk.below == nil {
+		reserve(changes)
+	}
+	v.disk = v.disk.update(changes)
 	if touched[""] {
 		v.changes.scannedAll(time.Since(began))
 	}
@@ -88,6 +93,19 @@ func (v *Vault) scan() error {
 		}
 	})
 	return nil
+}
+
+// reserve prepares the memory for a vault's first files. Later ones are not
+// packed, or each might keep a whole slab of dead text alive.
+func reserve(files map[string]*file) {
+	var text int64
+	for _, f := range files {
+		if f != nil && f.hasText() && f.sizeProblem() == nil {
+			f.packed = true
+			text += f.stamp.Size
+		}
+	}
+	heap.Expect(text)
 }
 
 // admitter returns the workspace scope's test for one more segment of a path.

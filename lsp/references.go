@@ -117,11 +117,12 @@ func (l *locator) linkLocations(references []index.Reference) []protocol.Locatio
 // locateEach converts a list that may be very long, on all cores.
 func locateEach[Item, Located any](l *locator, items []Item, convert func(own *locator, item Item) Located) []Located {
 	const batch = 1024
-	return parallel.Gather(slices.Collect(slices.Chunk(items, batch)), func(items []Item) []Located {
-		own, located := l.fork(), make([]Located, len(items))
-		for i, item := range items {
-			located[i] = convert(own, item)
+	located := make([]Located, len(items))
+	parallel.OnCores((len(items)+batch-1)/batch, func(part int) {
+		own := l.fork()
+		for i := part * batch; i < min((part+1)*batch, len(items)); i++ {
+			located[i] = convert(own, items[i])
 		}
-		return located
 	})
+	return located
 }

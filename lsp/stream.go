@@ -106,6 +106,15 @@ func (s *stream) readHeader() (int64, error) {
 // codec encodes payloads with the protocol package, which knows its unions.
 type codec struct{}
 
-func (codec) Marshal(value any) ([]byte, error) { return protocol.Marshal(value) }
+func (codec) Marshal(value any) ([]byte, error) {
+	// The references to a hub run to megabytes, and growing would copy them five times over.
+	size := 0
+	if locations, isList := value.([]protocol.Location); isList {
+		for _, location := range locations {
+			size += len(location.URI) + len(`{"uri":"","range":{"start":{"line":000,"character":000},"end":{"line":000,"character":000}}},`)
+		}
+	}
+	return protocol.AppendMarshal(make([]byte, 0, size), value)
+}
 
 func (codec) Unmarshal(data []byte, value any) error { return protocol.Unmarshal(data, value) }

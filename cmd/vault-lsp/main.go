@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"vault-lsp/internal/fault"
+	"vault-lsp/internal/heap"
 )
 
 // exitStatus ends a command that has already said all there is to say.
@@ -18,7 +19,7 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
-	tuneCollector()
+	heap.Tune()
 	os.Exit(run(os.Args[1:]))
 }
 

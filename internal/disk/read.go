@@ -2,6 +2,7 @@ package disk
 
 import (
 	"path/filepath"
+	"sync"
 	"unsafe"
 )
 
@@ -16,7 +17,33 @@ func Abs(root, path string) string {
 // Read returns the text of the file at an absolute path, provided that it is
 // still the version that stamp names.
 func Read(path string, stamp Stamp) (string, error) {
-	buffer := make([]byte, stamp.Size)
+	return readInto(make([]byte, stamp.Size), path, stamp)
+}
+
+// slab is the rest of the allocation that small files are being packed into.
+var slab struct {
+	sync.Mutex
+	free []byte
+}
+
+// ReadPacked is Read into memory that is shared with other files, and freed
+// only with them all. It spares the eighth that the allocator would round up.
+func ReadPacked(path string, stamp Stamp) (string, error) {
+	const slabSize, largestPacked = 1 << 20, 16 << 10
+	if stamp.Size > largestPacked {
+		return Read(path, stamp)
+	}
+	slab.Lock()
+	if int64(len(slab.free)) < stamp.Size {
+		slab.free = make([]byte, slabSize)
+	}
+	buffer := slab.free[:stamp.Size]
+	slab.free = slab.free[stamp.Size:]
+	slab.Unlock()
+	return readInto(buffer, path, stamp)
+}
+
+func readInto(buffer []byte, path string, stamp Stamp) (string, error) {
 	n, after, err := read(path, buffer)
 	if err != nil {
 		after = Stat(path)

@@ -1,0 +1,62 @@
+// Package heap bounds the garbage that may pile up beside the index. Go's
+// default lets it equal the live heap: too little for a small vault, which
+// would be collected all the time, and too much for a large one.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
+)
+
+var (
+	tuned atomic.Bool
+	// expected is the size that the heap is bound to reach, so that collecting
+	// below it would save nothing.
+	expected atomic.Uint64
+)
+
+// Tune takes over the collector's pace, unless the user has set GOGC.
+func Tune() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	tuned.Store(true)
+	var again func(struct{})
+	again = func(struct{}) {
+		adjust()
+		// The next collection frees this object, and so calls again.
+		runtime.AddCleanup(new(*int), again, struct{}{})
+	}
+	again(struct{}{})
+}
+
+// Expect says that a vault with this many bytes of text is about to be indexed.
+func Expect(text int64) {
+	// An index is a little over twice the size of its text.
+	if size := uint64(text) * 21 / 10; size > expected.Load() {
+		expected.Store(size)
+	}
+	if tuned.Load() {
+		adjust()
+	}
+}
+
+func adjust() {
+	const (
+		leastSlack = 12 << 20
+		// The runtime never aims below 4 MB times the percentage.
+		smallestHeap = 4 << 20
+	)
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(samples)
+	live := max(samples[0].Value.Uint64(), smallestHeap)
+	slack := max(leastSlack, live/14, max(expected.Load(), live)-live)
+	// A heap that the vault's text does not explain is a request's, and soon gone.
+	if surplus := live - min(live, expected.Load()*4/3); surplus/2 > slack {
+		slack = surplus / 2
+	}
+	debug.SetGCPercent(int(100 * slack / live))
+}
