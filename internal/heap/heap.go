@@ -4,6 +4,7 @@
 package heap
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -18,9 +19,9 @@ var (
 	expected atomic.Uint64
 )
 
-// Tune takes over the collector's pace, unless the user has set GOGC.
+// Tune takes over the collector's pace, unless the user has set GOGC or GOMEMLIMIT.
 func Tune() {
-	if os.Getenv("GOGC") != "" {
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	tuned.Store(true)
@@ -50,13 +51,31 @@ func adjust() {
 		// The runtime never aims below 4 MB times the percentage.
 		smallestHeap = 4 << 20
 	)
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(samples)
-	live := max(samples[0].Value.Uint64(), smallestHeap)
+	live := max(measure("/gc/heap/live:bytes"), smallestHeap)
 	slack := max(leastSlack, live/14, max(expected.Load(), live)-live)
 	// A heap that the vault's text does not explain is a request's, and soon gone.
 	if surplus := live - min(live, expected.Load()*4/3); surplus/2 > slack {
 		slack = surplus / 2
 	}
 	debug.SetGCPercent(int(100 * slack / live))
+	debug.SetMemoryLimit(limitFor(live + slack))
+}
+
+// limitFor returns a limit that is out of the collector's way at this heap
+// size, and only makes the runtime hand back idle pages before it takes more.
+func limitFor(goal uint64) int64 {
+	const smallestLimited = 256 << 20
+	if goal < smallestLimited {
+		return math.MaxInt64
+	}
+	overhead := measure("/memory/classes/heap/unused:bytes") + measure("/memory/classes/metadata/other:bytes") +
+		measure("/memory/classes/metadata/mspan/inuse:bytes") + measure("/memory/classes/heap/stacks:bytes") + measure("/memory/classes/other:bytes")
+	// The runtime keeps 3% of a limit in hand.
+	return int64(overhead + goal + goal/32)
+}
+
+func measure(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }

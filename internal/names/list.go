@@ -79,6 +79,7 @@ func shortestFirst(a, b tally) int { return cmp.Compare(len(a.key), len(b.key)) 
 func commonestFirst(a, b tally) int { return cmp.Compare(b.count, a.count) }
 
 func (b *listBuilder) build(merit func(a, b tally) int) *list {
+	b.indexOf = nil // larger than the list itself
 	slices.SortFunc(b.names, func(x, y tally) int { return cmp.Or(merit(x, y), cmp.Compare(x.index, y.index)) })
 	l := &list{masks: make([]uint32, len(b.names)), bounds: make([]bound, len(b.names)+1), places: make([]place, len(b.added))}
 	keys, next := make([]string, len(b.names)), make([]uint32, len(b.names))
