@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
+	"time"
 )
 
 var (
@@ -25,13 +26,13 @@ func Tune() {
 		return
 	}
 	tuned.Store(true)
-	var again func(struct{})
-	again = func(struct{}) {
-		adjust()
+	var again func(previous time.Time)
+	again = func(previous time.Time) {
+		adjust(time.Since(previous))
 		// The next collection frees this object, and so calls again.
-		runtime.AddCleanup(new(*int), again, struct{}{})
+		runtime.AddCleanup(new(*int), again, time.Now())
 	}
-	again(struct{}{})
+	again(time.Now())
 }
 
 // Expect says that a vault with this many bytes of text is about to be indexed.
@@ -41,15 +42,18 @@ func Expect(text int64) {
 		expected.Store(size)
 	}
 	if tuned.Load() {
-		adjust()
+		adjust(0)
 	}
 }
 
-func adjust() {
+// adjust sets the pace, given the time between the last two collections.
+func adjust(interval time.Duration) {
 	const (
 		leastSlack = 12 << 20
 		// The runtime never aims below 4 MB times the percentage.
-		smallestHeap = 4 << 20
+		smallestHeap    = 4 << 20
+		smallestLimited = 256 << 20
+		idleInterval    = 100 * time.Second
 	)
 	live := max(measure("/gc/heap/live:bytes"), smallestHeap)
 	slack := max(leastSlack, live/14, max(expected.Load(), live)-live)
@@ -57,17 +61,22 @@ func adjust() {
 	if surplus := live - min(live, expected.Load()*4/3); surplus/2 > slack {
 		slack = surplus / 2
 	}
-	debug.SetGCPercent(int(100 * slack / live))
-	debug.SetMemoryLimit(limitFor(live + slack))
+	percent, limit := int(100*slack/live), limitFor(live+slack)
+	switch {
+	case interval >= idleInterval:
+		// With a percentage, even an idle process is collected every two
+		// minutes. The limit alone starts the next collection.
+		percent = -1
+	case live+slack < smallestLimited:
+		limit = math.MaxInt64
+	}
+	debug.SetGCPercent(percent)
+	debug.SetMemoryLimit(limit)
 }
 
 // limitFor returns a limit that is out of the collector's way at this heap
 // size, and only makes the runtime hand back idle pages before it takes more.
 func limitFor(goal uint64) int64 {
-	const smallestLimited = 256 << 20
-	if goal < smallestLimited {
-		return math.MaxInt64
-	}
 	overhead := measure("/memory/classes/heap/unused:bytes") + measure("/memory/classes/metadata/other:bytes") +
 		measure("/memory/classes/metadata/mspan/inuse:bytes") + measure("/memory/classes/heap/stacks:bytes") + measure("/memory/classes/other:bytes")
 	// The runtime keeps 3% of a limit in hand.
