@@ -3,7 +3,6 @@
 package tags
 
 import (
-	"slices"
 	"strings"
 
 	"vault-lsp/index"
@@ -58,13 +57,19 @@ func All(s *index.Snapshot) []Tag {
 func Files(s *index.Snapshot, name string) []string {
 	var paths []string
 	for p, current := range table.Parts(s) {
-		for _, file := range p.holders(Key(name)) {
-			if current(p.paths[file]) {
-				paths = append(paths, p.paths[file])
+		// Each part is in order already, so it is merged in without a sort.
+		holders := p.holders(Key(name))
+		merged := make([]string, 0, len(paths)+len(holders))
+		for _, file := range holders {
+			if path := p.paths[file]; current(path) {
+				for len(paths) > 0 && paths[0] < path {
+					merged, paths = append(merged, paths[0]), paths[1:]
+				}
+				merged = append(merged, path)
 			}
 		}
+		paths = append(merged, paths...)
 	}
-	slices.Sort(paths)
 	return paths
 }
 
